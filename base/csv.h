@@ -1,0 +1,37 @@
+/* RFC 4180 CSV, written so that a spreadsheet takes no text for a formula.
+ *
+ * Text that starts with = + - @, a tab, a line break or an apostrophe gets an apostrophe before
+ * it, which the reader takes off again. An unknown number (NaN or infinite) is an empty cell. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+#include <stdio.h>
+
+/* Cells are named as they are written, so one function can write both a file's header and its
+ * rows, and the two cannot drift apart. */
+struct csv_writer {
+    FILE *file;
+    bool header; /* write the cells' names in place of their values */
+    bool in_row;
+};
+
+void csv_text(struct csv_writer *writer, const char *column, const char *text);
+void csv_number(struct csv_writer *writer, const char *column, double value);
+void csv_end_row(struct csv_writer *writer);
+
+/* A whole file in memory. Rows are counted from 0, without the header. */
+struct csv_table {
+    size_t row_count;
+    size_t column_count;
+    char **cells;
+    char *storage;
+};
+
+bool csv_read(const char *path, struct csv_table *table, struct error *error);
+void csv_free(struct csv_table *table);
+
+/* A column that the file lacks reads as empty, and an empty number as NaN. */
+const char *csv_cell(const struct csv_table *table, size_t row, const char *column);
+double csv_cell_number(const struct csv_table *table, size_t row, const char *column);

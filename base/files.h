@@ -1,0 +1,43 @@
+/* Paths, whole files and folders. Every error names the file. */
+#pragma once
+
+#include "base/error.h"
+
+#include <limits.h>
+#include <stddef.h>
+#include <stdio.h>
+
+struct path {
+    char text[PATH_MAX];
+};
+
+/* A result that is too long is one that the system refuses, never a shorter valid path. */
+struct path path_join(const char *folder, const char *name);
+const char *path_base_name(const char *path);
+
+/* A file's bytes, read-only: mapped, or read to its end if it is a pipe. Never empty. */
+struct file_view {
+    const unsigned char *data;
+    size_t size;
+    bool mapped;
+};
+
+bool file_view_open(const char *path, struct file_view *view, struct error *error);
+void file_view_close(struct file_view *view);
+
+/* The trimmed first line of a small file, such as those in /sys. False if it cannot be read. */
+bool file_first_line(const char *path, char *line, size_t size);
+
+/* The trimmed rest of the first line that starts with `key`, as in /proc/meminfo. */
+bool file_find_value(const char *path, const char *key, char *value, size_t size);
+
+FILE *file_create(const char *path, struct error *error);
+
+/* Closes the file and reports any write that failed since it was opened. */
+bool file_close(FILE *file, const char *path, struct error *error);
+
+/* Writes the file under another name first, so that a reader sees all of it or none. */
+bool file_replace(const char *path, const char *text, struct error *error);
+
+/* Like `mkdir -p`. */
+bool folder_create(const char *path, struct error *error);

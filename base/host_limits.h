@@ -1,0 +1,12 @@
+/* What this process may really use: the machine's resources, cut down by its control groups. */
+#pragma once
+
+#include <stddef.h>
+
+size_t host_memory_total(void);
+
+/* Bytes that can be taken now without swapping or being killed. */
+size_t host_memory_available(void);
+
+/* The control groups' CPU quota in whole processors, rounded up; 0 if there is none. */
+int host_processor_quota(void);

@@ -1,0 +1,100 @@
+#include "base/text.h"
+
+#include <ctype.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+void text_set(char *buffer, size_t size, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(buffer, size, format, arguments);
+    va_end(arguments);
+}
+
+void text_add(char *buffer, size_t size, const char *separator, const char *format, ...) {
+    size_t length = strlen(buffer);
+    if (length > 0) {
+        text_set(buffer + length, size - length, "%s", separator);
+        length = strlen(buffer);
+    }
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(buffer + length, size - length, format, arguments);
+    va_end(arguments);
+}
+
+void text_flatten(char *text) {
+    for (; *text; text++) {
+        if (iscntrl((unsigned char)*text))
+            *text = ' ';
+    }
+}
+
+void text_trim(char *text) {
+    size_t end = strlen(text);
+    while (end > 0 && isspace((unsigned char)text[end - 1]))
+        end--;
+    size_t start = 0;
+    while (start < end && isspace((unsigned char)text[start]))
+        start++;
+    memmove(text, text + start, end - start);
+    text[end - start] = '\0';
+}
+
+bool text_equal(const char *a, const char *b) {
+    return strcmp(a, b) == 0;
+}
+
+bool text_starts_with(const char *text, const char *prefix) {
+    return strncmp(text, prefix, strlen(prefix)) == 0;
+}
+
+bool text_to_number(const char *text, double *value) {
+    char *end = NULL;
+    *value = strtod(text, &end);
+    return end != text && *end == '\0' && isfinite(*value);
+}
+
+struct short_text text_exact(double value) {
+    struct short_text result;
+    for (int digits = 15; digits <= 17; digits++) {
+        TEXT_SET(result.text, "%.*g", digits, value);
+        if (strtod(result.text, NULL) == value)
+            break;
+    }
+    return result;
+}
+
+struct short_text text_si(double value, const char *unit) {
+    static const char *const prefixes[] = {"n", "u", "m", "", "k", "M", "G", "T", "P"};
+    int prefix = 3;
+    for (; fabs(value) >= 999.5 && prefix < 8; prefix++)
+        value /= 1000;
+    for (; value != 0 && fabs(value) < 0.9995 && prefix > 0; prefix--)
+        value *= 1000;
+    const int decimals = fabs(value) >= 99.95 ? 0 : fabs(value) >= 9.995 ? 1 : 2;
+    struct short_text result;
+    TEXT_SET(result.text, "%.*f %s%s", decimals, value, prefixes[prefix], unit);
+    return result;
+}
+
+struct short_text text_bytes(double bytes) {
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"};
+    int unit = 0;
+    for (; bytes >= 1024 && unit < 6; unit++)
+        bytes /= 1024;
+    struct short_text result;
+    TEXT_SET(result.text, "%.*f %s", unit > 0, bytes, units[unit]);
+    return result;
+}
+
+struct short_text text_utc(time_t moment) {
+    struct short_text result = {""};
+    struct tm parts;
+    if (gmtime_r(&moment, &parts))
+        strftime(result.text, sizeof result.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
+    return result;
+}
