@@ -1,0 +1,66 @@
+/* What a backend implements. Each folder here defines `const struct backend <folder>_backend`, and
+ * the build registers it. device.h has the meaning of each call; device.c has checked its bounds.
+ */
+#pragma once
+
+#include "backends/device.h"
+
+struct backend {
+    const char *name;
+
+    /* Fills a zeroed list, but for each device's handle, backend and index. Finding no device is no
+     * failure: it is explained in `list->missing`. False means that the options cannot be met. */
+    bool (*list)(const struct device_options *options, struct device_list *list,
+                 struct error *error);
+    bool single_device; /* its handle has no number */
+
+    /* Sets `device->context` as soon as there is something for `close` to release. */
+    bool (*open)(struct device *device);
+    void (*close)(struct device *device);
+
+    /* All calls below explain a failure in `device->error`. */
+    bool (*allocate)(struct device *device, struct buffer *buffer);
+    void (*release)(struct device *device, struct buffer *buffer);
+    bool (*allocate_host)(struct device *device, struct host_buffer *buffer);
+    void (*release_host)(struct device *device, struct host_buffer *buffer);
+
+    bool (*upload)(struct device *device, void *buffer, size_t offset, const void *source,
+                   size_t bytes);
+    bool (*download)(struct device *device, void *buffer, size_t offset, void *destination,
+                     size_t bytes);
+    bool (*fill)(struct device *device, void *buffer, size_t offset, unsigned char value,
+                 size_t bytes);
+
+    bool (*build)(struct device *device, struct program *program);
+    bool (*find_kernel)(struct device *device, const struct program *program, const char *name,
+                        void **kernel);
+    void (*discard)(struct device *device, struct program *program);
+    bool (*launch)(struct device *device, const struct program *program, void *kernel,
+                   const struct launch *launch);
+
+    bool (*mark)(struct device *device, int mark);
+    bool (*await)(struct device *device, int mark);
+    bool (*seconds_between)(struct device *device, int first, int second, double *seconds);
+    bool (*finish)(struct device *device);
+};
+
+enum { MAX_PROGRAM_KERNELS = 32 };
+
+struct program {
+    const struct kernel_source *source;
+    struct constants constants;
+    void *handle; /* the backend's */
+    size_t kernel_count;
+    struct found_kernel {
+        char name[48];
+        void *handle;
+    } kernels[MAX_PROGRAM_KERNELS];
+};
+
+/* In order of name, ending with NULL. */
+extern const struct backend *const all_backends[];
+
+/* Lists a backend's devices. Vendor drivers do not survive fork, so a process that will fork calls
+ * this in a child. */
+bool backend_list(const struct backend *backend, const struct device_options *options,
+                  struct device_list *list, struct error *error);

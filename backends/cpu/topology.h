@@ -1,0 +1,15 @@
+/* The processors that this process was given, and where its threads go. */
+#pragma once
+
+#include "backends/device_info.h"
+
+#include <hwloc.h>
+
+/* Restricted to the cpuset that the process started with. The caller destroys it. */
+bool topology_load(hwloc_topology_t *topology, struct error *error);
+
+/* Binds each OpenMP thread to a processor of its own, spread over packages, caches and cores. */
+bool topology_pin_threads(hwloc_topology_t topology, int threads, struct error *error);
+
+/* The backend's `list`. */
+bool cpu_list(const struct device_options *options, struct device_list *list, struct error *error);

@@ -1,0 +1,117 @@
+#include "backends/cuda/api.h"
+
+#include "base/build_info.h"
+#include "base/library.h"
+#include "base/sizes.h"
+#include "base/text.h"
+
+#include <stdlib.h>
+
+struct cuda_api cuda;
+struct nvrtc_api nvrtc;
+
+static const struct library_symbol driver_symbols[] = {
+    {"cuInit", &cuda.init},
+    {"cuDriverGetVersion", &cuda.driver_version},
+    {"cuGetErrorString", &cuda.error_string},
+    {"cuDeviceGetCount", &cuda.device_count},
+    {"cuDeviceGet", &cuda.device_get},
+    {"cuDeviceGetName", &cuda.device_name},
+    {"cuDeviceGetUuid_v2", &cuda.device_uuid},
+    {"cuDeviceTotalMem_v2", &cuda.device_memory},
+    {"cuDeviceGetAttribute", &cuda.device_attribute},
+    {"cuDevicePrimaryCtxRetain", &cuda.context_retain},
+    {"cuDevicePrimaryCtxRelease_v2", &cuda.context_release},
+    {"cuCtxSetCurrent", &cuda.context_set},
+    {"cuMemAlloc_v2", &cuda.allocate},
+    {"cuMemFree_v2", &cuda.release},
+    {"cuMemAllocHost_v2", &cuda.allocate_host},
+    {"cuMemFreeHost", &cuda.release_host},
+    {"cuMemcpyHtoDAsync_v2", &cuda.upload},
+    {"cuMemcpyDtoHAsync_v2", &cuda.download},
+    {"cuMemsetD8Async", &cuda.fill},
+    {"cuModuleLoadData", &cuda.module_load},
+    {"cuModuleUnload", &cuda.module_unload},
+    {"cuModuleGetFunction", &cuda.module_function},
+    {"cuLaunchKernel", &cuda.launch},
+    {"cuStreamCreate", &cuda.stream_create},
+    {"cuStreamDestroy_v2", &cuda.stream_destroy},
+    {"cuStreamWaitEvent", &cuda.stream_wait},
+    {"cuStreamSynchronize", &cuda.stream_finish},
+    {"cuEventCreate", &cuda.event_create},
+    {"cuEventDestroy_v2", &cuda.event_destroy},
+    {"cuEventRecord", &cuda.event_record},
+    {"cuEventElapsedTime", &cuda.event_milliseconds},
+};
+
+static const struct library_symbol nvrtc_symbols[] = {
+    {"nvrtcVersion", &nvrtc.version},
+    {"nvrtcGetNumSupportedArchs", &nvrtc.architecture_count},
+    {"nvrtcGetSupportedArchs", &nvrtc.architectures},
+    {"nvrtcCreateProgram", &nvrtc.create},
+    {"nvrtcDestroyProgram", &nvrtc.destroy},
+    {"nvrtcCompileProgram", &nvrtc.compile},
+    {"nvrtcGetProgramLogSize", &nvrtc.log_size},
+    {"nvrtcGetProgramLog", &nvrtc.log},
+    {"nvrtcGetCUBINSize", &nvrtc.cubin_size},
+    {"nvrtcGetCUBIN", &nvrtc.cubin},
+    {"nvrtcGetPTXSize", &nvrtc.ptx_size},
+    {"nvrtcGetPTX", &nvrtc.ptx},
+};
+
+bool cuda_succeeded(int code, const char *action, struct error *error) {
+    if (code == 0)
+        return true;
+    const char *text = NULL;
+    cuda.error_string(code, &text);
+    return FAIL(error, "CUDA cannot %s: %s (%d)", action, text ? text : "unknown error", code);
+}
+
+bool cuda_load(bool *installed, struct error *error) {
+    *installed = library_load("libcuda.so.1", NULL, 0, error);
+    if (!*installed)
+        return FAIL(error,
+                    "no NVIDIA driver (libcuda.so.1); install it if there is an NVIDIA card");
+    if (!library_load("libcuda.so.1", driver_symbols, COUNT_OF(driver_symbols), error))
+        return FAIL(error, "the NVIDIA driver is too old; install release 470 or later");
+    const int code = cuda.init(0);
+    *installed = code != CUDA_NO_DEVICE;
+    return cuda_succeeded(code, "start", error);
+}
+
+/* NVRTC opens its built-ins by bare name, which fails in a folder that the loader does not search
+ * unless they are loaded already. */
+static bool load_nvrtc_from(const char *folder, int major, struct error *error) {
+    char file[PATH_MAX];
+    TEXT_SET(file, "%slibnvrtc.so.%d%s", folder, major, major == 11 ? ".2" : "");
+    if (!library_load(file, nvrtc_symbols, COUNT_OF(nvrtc_symbols), error))
+        return false;
+    int minor = 0;
+    nvrtc.version(&major, &minor);
+    TEXT_SET(file, "%slibnvrtc-builtins.so.%d.%d", folder, major, minor);
+    library_load(file, NULL, 0, error);
+    return true;
+}
+
+static bool load_nvrtc_of(const char *home, int driver_major, struct error *error) {
+    for (int major = driver_major; major >= 11; major--) {
+        if (home ? load_nvrtc_from(path_join(home, "lib64/").text, major, error) ||
+                       load_nvrtc_from(path_join(home, "lib/").text, major, error)
+                 : load_nvrtc_from("", major, error))
+            return true;
+    }
+    return false;
+}
+
+bool nvrtc_load(int driver_major, struct error *error) {
+    const char *home = getenv("CUDA_HOME");
+    if ((home && *home && load_nvrtc_of(home, driver_major, error)) ||
+        load_nvrtc_of(NULL, driver_major, error) ||
+        (*build_info.cuda_home && load_nvrtc_of(build_info.cuda_home, driver_major, error)) ||
+        load_nvrtc_of("/usr/local/cuda", driver_major, error))
+        return true;
+    return FAIL(error,
+                "no NVRTC (libnvrtc.so) to compile CUDA kernels; install a CUDA toolkit of version "
+                "11.2 to %d, or set CUDA_HOME to one",
+                driver_major);
+}

@@ -1,0 +1,176 @@
+/* NVIDIA cards through the driver API. */
+#include "backends/backend.h"
+
+#include "backends/cuda/api.h"
+#include "backends/cuda/compile.h"
+#include "backends/cuda/discovery.h"
+
+#include <stdint.h>
+#include <stdlib.h>
+
+struct cuda_context {
+    struct cuda_card card;
+    void *primary;
+    void *streams[DEVICE_QUEUES];
+    void *events[DEVICE_MARKS]; /* made on first use */
+};
+
+static struct cuda_context *context_of(const struct device *device) {
+    return device->context;
+}
+
+static void *stream_of(const struct device *device) {
+    return context_of(device)->streams[device->queue];
+}
+
+static bool check(struct device *device, const char *action, int code) {
+    return cuda_succeeded(code, action, &device->error);
+}
+
+static bool cuda_open(struct device *device) {
+    struct cuda_context *context = device->context = calloc(1, sizeof *context);
+    if (!context)
+        return FAIL(&device->error, "out of memory");
+    bool opened = cuda_find(device->info, &context->card, &device->error) &&
+                  check(device, "open the card",
+                        cuda.context_retain(&context->primary, context->card.device)) &&
+                  check(device, "use the card", cuda.context_set(context->primary));
+    for (int i = 0; opened && i < DEVICE_QUEUES; i++)
+        opened = check(device, "create a stream",
+                       cuda.stream_create(&context->streams[i], CUDA_NON_BLOCKING_STREAM));
+    return opened;
+}
+
+static void cuda_close(struct device *device) {
+    struct cuda_context *context = context_of(device);
+    for (int i = 0; i < DEVICE_MARKS; i++) {
+        if (context->events[i])
+            cuda.event_destroy(context->events[i]);
+    }
+    for (int i = 0; i < DEVICE_QUEUES && context->streams[i]; i++)
+        cuda.stream_destroy(context->streams[i]);
+    if (context->primary)
+        cuda.context_release(context->card.device);
+    free(context);
+}
+
+static bool cuda_allocate(struct device *device, struct buffer *buffer) {
+    return check(device, "allocate", cuda.allocate(&buffer->handle, buffer->bytes));
+}
+
+static void cuda_release(struct device *device, struct buffer *buffer) {
+    (void)device;
+    cuda.release(buffer->handle);
+}
+
+static bool cuda_allocate_host(struct device *device, struct host_buffer *buffer) {
+    const int code = cuda.allocate_host(&buffer->handle, buffer->bytes);
+    buffer->data = buffer->handle;
+    return check(device, "allocate pinned memory", code);
+}
+
+static void cuda_release_host(struct device *device, struct host_buffer *buffer) {
+    (void)device;
+    cuda.release_host(buffer->handle);
+}
+
+static bool cuda_upload(struct device *device, void *buffer, size_t offset, const void *source,
+                        size_t bytes) {
+    return check(device, "upload",
+                 cuda.upload((char *)buffer + offset, source, bytes, stream_of(device)));
+}
+
+static bool cuda_download(struct device *device, void *buffer, size_t offset, void *destination,
+                          size_t bytes) {
+    return check(device, "download",
+                 cuda.download(destination, (char *)buffer + offset, bytes, stream_of(device)));
+}
+
+static bool cuda_fill(struct device *device, void *buffer, size_t offset, unsigned char value,
+                      size_t bytes) {
+    return check(device, "fill",
+                 cuda.fill((char *)buffer + offset, value, bytes, stream_of(device)));
+}
+
+static bool cuda_build(struct device *device, struct program *program) {
+    char *image = cuda_compile(program->source, &program->constants,
+                               context_of(device)->card.architecture, &device->error);
+    const bool loaded =
+        image && check(device, "load the kernels", cuda.module_load(&program->handle, image));
+    free(image);
+    return loaded;
+}
+
+static bool cuda_find_kernel(struct device *device, const struct program *program, const char *name,
+                             void **kernel) {
+    return check(device, "find the kernel", cuda.module_function(kernel, program->handle, name));
+}
+
+static void cuda_discard(struct device *device, struct program *program) {
+    (void)device;
+    cuda.module_unload(program->handle);
+}
+
+static bool cuda_launch(struct device *device, const struct program *program, void *kernel,
+                        const struct launch *launch) {
+    (void)program;
+    if (launch->groups > INT32_MAX)
+        return FAIL(&device->error, "%zu groups are more than CUDA allows", launch->groups);
+    void *parameters[MAX_LAUNCH_BUFFERS + 1];
+    size_t count = 0;
+    for (; count < MAX_LAUNCH_BUFFERS && launch->buffers[count]; count++)
+        parameters[count] = (void *)&launch->buffers[count]->handle;
+    parameters[count] = (void *)launch->arguments;
+    return check(device, "launch",
+                 cuda.launch(kernel, (unsigned)launch->groups, 1, 1, (unsigned)launch->group_size,
+                             1, 1, 0, stream_of(device), parameters, NULL));
+}
+
+static bool cuda_mark(struct device *device, int mark) {
+    void **event = &context_of(device)->events[mark];
+    return (*event || check(device, "create an event", cuda.event_create(event, 0))) &&
+           check(device, "record an event", cuda.event_record(*event, stream_of(device)));
+}
+
+static bool cuda_await(struct device *device, int mark) {
+    return check(device, "wait for an event",
+                 cuda.stream_wait(stream_of(device), context_of(device)->events[mark], 0));
+}
+
+static bool cuda_seconds_between(struct device *device, int first, int second, double *seconds) {
+    void **events = context_of(device)->events;
+    float milliseconds = 0;
+    const int code = cuda.event_milliseconds(&milliseconds, events[first], events[second]);
+    *seconds = 1e-3 * milliseconds;
+    return check(device, "time events", code);
+}
+
+static bool cuda_finish(struct device *device) {
+    for (int i = 0; i < DEVICE_QUEUES; i++) {
+        if (!check(device, "finish", cuda.stream_finish(context_of(device)->streams[i])))
+            return false;
+    }
+    return true;
+}
+
+const struct backend cuda_backend = {
+    .name = "cuda",
+    .list = cuda_list,
+    .open = cuda_open,
+    .close = cuda_close,
+    .allocate = cuda_allocate,
+    .release = cuda_release,
+    .allocate_host = cuda_allocate_host,
+    .release_host = cuda_release_host,
+    .upload = cuda_upload,
+    .download = cuda_download,
+    .fill = cuda_fill,
+    .build = cuda_build,
+    .find_kernel = cuda_find_kernel,
+    .discard = cuda_discard,
+    .launch = cuda_launch,
+    .mark = cuda_mark,
+    .await = cuda_await,
+    .seconds_between = cuda_seconds_between,
+    .finish = cuda_finish,
+};

@@ -1,0 +1,36 @@
+/* The kernel dialect as CUDA C. docs/extending.md describes each name. */
+
+typedef unsigned char uint8_t;
+typedef short int16_t;
+typedef unsigned short uint16_t;
+typedef int int32_t;
+typedef unsigned int uint32_t;
+typedef long long int64_t;
+typedef unsigned long long uint64_t;
+
+#define KERNEL(group_size) extern "C" __global__ __launch_bounds__(group_size)
+#define FUNCTION static __device__ __forceinline__
+#define GLOBAL
+#define LOCAL
+#define LOCAL_ARRAY __shared__
+#define RESTRICT __restrict__
+#define UNROLL _Pragma("unroll")
+
+#define local_index() threadIdx.x
+#define group_index() blockIdx.x
+#define group_count() gridDim.x
+#define global_index() ((size_t)blockIdx.x * blockDim.x + threadIdx.x)
+#define group_barrier() __syncthreads()
+#define atomic_add_u32(address, value) atomicAdd(address, value)
+
+FUNCTION float fast_sqrt(float value) {
+    float root;
+    asm("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(value));
+    return root;
+}
+
+FUNCTION float fast_reciprocal(float value) {
+    float reciprocal;
+    asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(value));
+    return reciprocal;
+}

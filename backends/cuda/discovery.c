@@ -1,0 +1,101 @@
+#include "backends/cuda/discovery.h"
+
+#include "backends/cuda/api.h"
+#include "backends/cuda/compile.h"
+#include "base/library.h"
+#include "base/text.h"
+
+static int attribute(int device, enum cuda_attribute which) {
+    int value = 0;
+    cuda.device_attribute(&value, (int)which, device);
+    return value;
+}
+
+static int driver_version(void) {
+    int version = 0;
+    cuda.driver_version(&version);
+    return version;
+}
+
+/* Cards that this NVRTC can serve, in the driver's order. Returns their number. */
+static size_t usable_cards(struct cuda_card *cards, bool *installed, struct error *missing) {
+    int count = 0;
+    struct error error;
+    if (!cuda_load(installed, &error) || !nvrtc_load(driver_version() / 1000, &error) ||
+        !cuda_succeeded(cuda.device_count(&count), "count devices", &error)) {
+        *missing = error;
+        return 0;
+    }
+    size_t usable = 0;
+    for (int ordinal = 0; ordinal < count && usable < MAX_DEVICES_PER_BACKEND; ordinal++) {
+        struct cuda_card card = {0};
+        if (!cuda_succeeded(cuda.device_get(&card.device, ordinal), "find a device", missing))
+            continue;
+        card.architecture = 10 * attribute(card.device, CUDA_CAPABILITY_MAJOR) +
+                            attribute(card.device, CUDA_CAPABILITY_MINOR);
+        if (cuda_target_for(card.architecture) > 0)
+            cards[usable++] = card;
+        else
+            error_set(
+                missing,
+                "card %d (sm_%d) is too old for this NVRTC; set CUDA_HOME to an older toolkit",
+                ordinal, card.architecture);
+    }
+    return usable;
+}
+
+static void describe(const struct cuda_card *card, struct device_info *info) {
+    const int device = card->device;
+    cuda.device_name(info->name, sizeof info->name, device);
+    unsigned char uuid[16] = {0};
+    cuda.device_uuid(uuid, device);
+    device_info_set_uuid(info, uuid);
+    TEXT_SET(info->pci_address, "%04x:%02x:%02x.0", attribute(device, CUDA_PCI_DOMAIN),
+             attribute(device, CUDA_PCI_BUS), attribute(device, CUDA_PCI_DEVICE));
+    TEXT_SET(info->driver, "CUDA %d.%d (%s)", driver_version() / 1000, driver_version() % 1000 / 10,
+             path_base_name(library_path_of(&cuda.init).text));
+    int major = 0;
+    int minor = 0;
+    nvrtc.version(&major, &minor);
+    TEXT_SET(info->compiler, "NVRTC %d.%d for sm_%d", major, minor,
+             cuda_target_for(card->architecture));
+
+    info->uses_host_memory = attribute(device, CUDA_INTEGRATED) != 0;
+    info->has_fp64 = true;
+    info->units = attribute(device, CUDA_MULTIPROCESSORS);
+    cuda.device_memory(&info->memory_bytes, device);
+    info->largest_buffer_bytes = info->memory_bytes;
+    info->cache_bytes = (size_t)attribute(device, CUDA_L2_BYTES);
+    info->local_bytes = (size_t)attribute(device, CUDA_SHARED_MEMORY_PER_BLOCK);
+
+    facts_add(&info->facts, "architecture", "sm_%d", card->architecture);
+    facts_add(&info->facts, "clock_mhz", "%d", attribute(device, CUDA_CLOCK_KHZ) / 1000);
+    facts_add(&info->facts, "ecc", "%s", attribute(device, CUDA_ECC_ENABLED) ? "on" : "off");
+}
+
+bool cuda_list(const struct device_options *options, struct device_list *list,
+               struct error *error) {
+    (void)options;
+    (void)error;
+    struct cuda_card cards[MAX_DEVICES_PER_BACKEND];
+    bool installed = false;
+    list->count = usable_cards(cards, &installed, &list->missing);
+    list->hides_hardware = installed && list->missing.message[0] != '\0';
+    for (size_t i = 0; i < list->count; i++)
+        describe(&cards[i], &list->devices[i]);
+    if (list->count > 0) {
+        facts_add(&list->facts, "driver_library", "%s", library_path_of(&cuda.init).text);
+        facts_add(&list->facts, "nvrtc_library", "%s", library_path_of(&nvrtc.version).text);
+    }
+    return true;
+}
+
+bool cuda_find(const struct device_info *info, struct cuda_card *card, struct error *error) {
+    struct cuda_card cards[MAX_DEVICES_PER_BACKEND];
+    bool installed = false;
+    error_set(error, "%s has disappeared", info->handle);
+    if ((size_t)info->index >= usable_cards(cards, &installed, error))
+        return false;
+    *card = cards[info->index];
+    return true;
+}

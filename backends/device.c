@@ -1,0 +1,192 @@
+#include "backends/device.h"
+
+#include "backends/backend.h"
+#include "base/sizes.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+bool backend_list(const struct backend *backend, const struct device_options *options,
+                  struct device_list *list, struct error *error) {
+    memset(list, 0, sizeof *list);
+    if (!backend->list(options, list, error))
+        return false;
+    for (size_t i = 0; i < list->count; i++) {
+        struct device_info *info = &list->devices[i];
+        info->index = (int)i;
+        TEXT_SET(info->backend, "%s", backend->name);
+        TEXT_SET(info->handle, "%s", backend->name);
+        if (!backend->single_device)
+            TEXT_ADD(info->handle, "", "%zu", i);
+        text_flatten(info->name);
+        text_trim(info->name);
+    }
+    return true;
+}
+
+bool device_open(struct device *device, const struct device_info *info) {
+    *device = (struct device){.info = info};
+    for (size_t i = 0; all_backends[i]; i++) {
+        if (text_equal(all_backends[i]->name, info->backend))
+            device->backend = all_backends[i];
+    }
+    device->failed = !(device->backend ? device->backend->open(device)
+                                       : FAIL(&device->error, "no backend '%s'", info->backend));
+    return !device->failed;
+}
+
+void device_close(struct device *device) {
+    if (device->context)
+        device->backend->close(device);
+    device->context = NULL;
+}
+
+void device_allocate(struct device *device, size_t bytes, struct buffer *buffer) {
+    *buffer = (struct buffer){.bytes = bytes};
+    device->failed = device->failed || !device->backend->allocate(device, buffer);
+}
+
+void device_release(struct device *device, struct buffer *buffer) {
+    if (buffer->handle)
+        device->backend->release(device, buffer);
+    *buffer = (struct buffer){0};
+}
+
+void device_allocate_host(struct device *device, size_t bytes, struct host_buffer *buffer) {
+    *buffer = (struct host_buffer){.bytes = bytes};
+    device->failed = device->failed || !device->backend->allocate_host(device, buffer);
+}
+
+void device_release_host(struct device *device, struct host_buffer *buffer) {
+    if (buffer->handle)
+        device->backend->release_host(device, buffer);
+    *buffer = (struct host_buffer){0};
+}
+
+static bool should_access(struct device *device, const struct buffer *buffer, size_t offset,
+                          size_t bytes) {
+    if (!device->failed && size_add(offset, bytes) > buffer->bytes) {
+        error_set(&device->error, "%zu bytes at %zu lie outside a buffer of %zu", bytes, offset,
+                  buffer->bytes);
+        device->failed = true;
+    }
+    return !device->failed && bytes > 0;
+}
+
+static void announce(struct device *device, const char *name) {
+    if (device->observer)
+        device->observer->before(device->observer->context, device, name);
+}
+
+static void conclude(struct device *device, const char *name, bool succeeded) {
+    device->failed = device->failed || !succeeded;
+    if (device->observer)
+        device->observer->after(device->observer->context, device, name);
+}
+
+void device_upload(struct device *device, const struct buffer *buffer, size_t offset,
+                   const void *source, size_t bytes) {
+    if (!should_access(device, buffer, offset, bytes))
+        return;
+    announce(device, "upload");
+    conclude(device, "upload",
+             device->backend->upload(device, buffer->handle, offset, source, bytes));
+}
+
+void device_download(struct device *device, const struct buffer *buffer, size_t offset,
+                     void *destination, size_t bytes) {
+    if (!should_access(device, buffer, offset, bytes))
+        return;
+    announce(device, "download");
+    conclude(device, "download",
+             device->backend->download(device, buffer->handle, offset, destination, bytes));
+}
+
+void device_fill(struct device *device, const struct buffer *buffer, size_t offset,
+                 unsigned char value, size_t bytes) {
+    if (should_access(device, buffer, offset, bytes))
+        device->failed = !device->backend->fill(device, buffer->handle, offset, value, bytes);
+}
+
+struct program *device_build(struct device *device, const struct kernel_source *source,
+                             const struct constants *constants) {
+    if (device->failed)
+        return NULL;
+    struct program *program = calloc(1, sizeof *program);
+    if (program) {
+        program->source = source;
+        program->constants = *constants;
+        if (device->backend->build(device, program))
+            return program;
+    } else {
+        error_set(&device->error, "out of memory");
+    }
+    device->failed = true;
+    device_discard(device, program);
+    return NULL;
+}
+
+void device_discard(struct device *device, struct program *program) {
+    if (program && program->handle)
+        device->backend->discard(device, program);
+    free(program);
+}
+
+static bool find_kernel(struct device *device, struct program *program, const char *name,
+                        void **kernel) {
+    for (size_t i = 0; i < program->kernel_count; i++) {
+        if (text_equal(program->kernels[i].name, name)) {
+            *kernel = program->kernels[i].handle;
+            return true;
+        }
+    }
+    if (program->kernel_count == MAX_PROGRAM_KERNELS)
+        return FAIL(&device->error, "more than %d kernels in one program", MAX_PROGRAM_KERNELS);
+    if (!device->backend->find_kernel(device, program, name, kernel))
+        return false;
+    struct found_kernel *found = &program->kernels[program->kernel_count++];
+    TEXT_SET(found->name, "%s", name);
+    found->handle = *kernel;
+    return true;
+}
+
+void device_launch(struct device *device, struct program *program, const struct launch *launch) {
+    if (device->failed)
+        return;
+    void *kernel = NULL;
+    if (find_kernel(device, program, launch->kernel, &kernel)) {
+        announce(device, launch->kernel);
+        conclude(device, launch->kernel, device->backend->launch(device, program, kernel, launch));
+    } else {
+        device->failed = true;
+    }
+    if (device->failed)
+        error_prefix(&device->error, launch->kernel);
+}
+
+void device_mark(struct device *device, int mark) {
+    device->failed = device->failed || !device->backend->mark(device, mark);
+}
+
+void device_await(struct device *device, int mark) {
+    device->failed = device->failed || !device->backend->await(device, mark);
+}
+
+double device_seconds_between(struct device *device, int first_mark, int second_mark) {
+    double seconds = NAN;
+    device->failed = device->failed ||
+                     !device->backend->seconds_between(device, first_mark, second_mark, &seconds);
+    return seconds;
+}
+
+bool device_finish(struct device *device) {
+    device->failed = device->failed || !device->backend->finish(device);
+    return !device->failed;
+}
+
+bool device_recover(struct device *device) {
+    device->failed = false;
+    return device_finish(device);
+}

@@ -1,0 +1,93 @@
+/* A device, as workloads and the harness use it.
+ *
+ * Transfers, fills and launches are queued and run in order; host memory given to a transfer must
+ * stay untouched until device_finish. The first failure is kept in the device and turns every later
+ * call into nothing, so a driver queues its whole job and the harness asks once. */
+#pragma once
+
+#include "backends/device_info.h"
+#include "backends/kernels.h"
+#include "base/error.h"
+
+enum { DEVICE_QUEUES = 2, MAX_LAUNCH_BUFFERS = 16 };
+
+/* Marks below WORKLOAD_MARKS are the workloads'; the rest are the harness's. */
+enum { WORKLOAD_MARKS = 64, DEVICE_MARKS = 512 };
+
+struct backend;
+struct program;
+struct device;
+
+struct buffer {
+    void *handle;
+    size_t bytes;
+};
+
+/* Page-locked host memory, which transfers at full speed and can overlap kernels. */
+struct host_buffer {
+    void *handle;
+    void *data;
+    size_t bytes;
+};
+
+/* A GPU kernel's parameters are the buffers in order, then `arguments` as one struct by value.
+ * Grids are one-dimensional: that has no limit in reach, and tiles are cheap to decode. */
+struct launch {
+    const char *kernel;
+    const struct buffer *buffers[MAX_LAUNCH_BUFFERS]; /* up to the first NULL */
+    const void *arguments;
+    size_t argument_bytes;
+    size_t groups, group_size; /* GPU kernels only */
+    size_t scratch_bytes;      /* CPU kernels only: private to each thread */
+};
+
+/* Lets the harness see every launch and transfer. `name` is a kernel, "upload" or "download". */
+struct device_observer {
+    void (*before)(void *context, struct device *device, const char *name);
+    void (*after)(void *context, struct device *device, const char *name);
+    void *context;
+};
+
+struct device {
+    const struct backend *backend;
+    void *context;
+    const struct device_info *info;
+    int queue; /* the one that calls go to, below DEVICE_QUEUES; a driver may set it */
+    const struct device_observer *observer;
+    bool failed;
+    struct error error;
+};
+
+/* `info` must outlive the device. Close it even if this fails. */
+bool device_open(struct device *device, const struct device_info *info);
+void device_close(struct device *device);
+
+void device_allocate(struct device *device, size_t bytes, struct buffer *buffer);
+void device_release(struct device *device, struct buffer *buffer);
+void device_allocate_host(struct device *device, size_t bytes, struct host_buffer *buffer);
+void device_release_host(struct device *device, struct host_buffer *buffer);
+
+void device_upload(struct device *device, const struct buffer *buffer, size_t offset,
+                   const void *source, size_t bytes);
+void device_download(struct device *device, const struct buffer *buffer, size_t offset,
+                     void *destination, size_t bytes);
+void device_fill(struct device *device, const struct buffer *buffer, size_t offset,
+                 unsigned char value, size_t bytes);
+
+/* NULL on failure. */
+struct program *device_build(struct device *device, const struct kernel_source *source,
+                             const struct constants *constants);
+void device_discard(struct device *device, struct program *program);
+void device_launch(struct device *device, struct program *program, const struct launch *launch);
+
+/* Marks are numbered points in a queue. The current queue can wait for a mark
+ * of the other; after device_finish, the device's own clock tells the time between two. */
+void device_mark(struct device *device, int mark);
+void device_await(struct device *device, int mark);
+double device_seconds_between(struct device *device, int first_mark, int second_mark);
+
+/* Waits for both queues. False if any call has failed. */
+bool device_finish(struct device *device);
+
+/* Forgets a failure, such as a refused launch shape. False if the device is beyond use. */
+bool device_recover(struct device *device);

@@ -1,0 +1,25 @@
+#include "backends/device_info.h"
+
+#include "base/text.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+void facts_add(struct facts *facts, const char *key, const char *format, ...) {
+    if (facts->count == MAX_FACTS)
+        return;
+    struct fact *fact = &facts->items[facts->count++];
+    TEXT_SET(fact->key, "%s", key);
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(fact->value, sizeof fact->value, format, arguments);
+    va_end(arguments);
+}
+
+void device_info_set_uuid(struct device_info *info, const unsigned char uuid[16]) {
+    TEXT_SET(info->id, "GPU");
+    for (int i = 0; i < 16; i++) {
+        const bool starts_group = i == 0 || i == 4 || i == 6 || i == 8 || i == 10;
+        TEXT_ADD(info->id, starts_group ? "-" : "", "%02x", uuid[i]);
+    }
+}

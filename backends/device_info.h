@@ -1,0 +1,66 @@
+/* What is known of a device without opening it. Plain data, so that it can cross processes. */
+#pragma once
+
+#include "backends/kernels.h"
+
+#include <stdbool.h>
+#include <stddef.h>
+
+enum { MAX_FACTS = 24, MAX_DEVICES_PER_BACKEND = 32 };
+
+/* Lines for the machine description. */
+struct facts {
+    size_t count;
+    struct fact {
+        char key[32];
+        char value[256];
+    } items[MAX_FACTS];
+};
+
+__attribute__((format(printf, 3, 4))) void facts_add(struct facts *facts, const char *key,
+                                                     const char *format, ...);
+
+struct device_info {
+    char handle[24]; /* what --device takes: cpu, opencl0, cuda1 */
+    char backend[16];
+    int index; /* within its backend */
+    char name[128];
+    char id[64]; /* the physical device: the same under every API */
+    char pci_address[16];
+    char driver[128];
+    char compiler[256]; /* of its kernels */
+
+    bool runs_cpu_kernels; /* cpu.c, and not gpu.cl */
+    bool is_host_cpu;      /* under any API */
+    bool uses_host_memory;
+    bool has_fp64;
+    int units;                            /* threads on a CPU, compute units on a GPU */
+    enum instruction_set instruction_set; /* of cpu.c */
+    size_t memory_bytes;
+    size_t largest_buffer_bytes;
+    size_t cache_bytes; /* its last-level caches, added up */
+    size_t local_bytes; /* for one work-group */
+
+    struct facts facts;
+};
+
+/* The user's choices. Zero means the default. */
+struct device_options {
+    int threads;
+    const char *instruction_set;
+};
+
+/* What one backend found. */
+struct device_list {
+    size_t count;
+    struct device_info devices[MAX_DEVICES_PER_BACKEND];
+    struct facts facts;   /* the libraries that it loaded */
+    struct error missing; /* why devices are absent or left out, and how to mend that; or empty */
+    bool hides_hardware;  /* `missing` concerns hardware that this machine has */
+};
+
+/* The `id` of the host's processors. */
+#define HOST_CPU_ID "cpu"
+
+/* Sets `id` from a GPU's UUID, in the form that nvidia-smi prints. */
+void device_info_set_uuid(struct device_info *info, const unsigned char uuid[16]);

@@ -1,0 +1,32 @@
+/* The kernel dialect as OpenCL C 1.2. docs/extending.md describes each name. */
+
+#ifdef cl_khr_fp64
+#pragma OPENCL EXTENSION cl_khr_fp64 : enable
+#endif
+
+/* Macros, because some compilers define these types already. */
+#define uint8_t uchar
+#define int16_t short
+#define uint16_t ushort
+#define int32_t int
+#define uint32_t uint
+#define int64_t long
+#define uint64_t ulong
+
+#define KERNEL(group_size) __kernel __attribute__((reqd_work_group_size(group_size, 1, 1)))
+#define FUNCTION static inline __attribute__((always_inline))
+#define GLOBAL __global
+#define LOCAL __local
+#define LOCAL_ARRAY __local
+#define RESTRICT restrict
+#define UNROLL _Pragma("unroll")
+
+#define local_index() ((uint)get_local_id(0))
+#define group_index() ((uint)get_group_id(0))
+#define group_count() ((uint)get_num_groups(0))
+#define global_index() (get_group_id(0) * get_local_size(0) + get_local_id(0))
+#define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
+#define atomic_add_u32(address, value) atomic_add(address, value)
+
+#define fast_sqrt(value) native_sqrt(value)
+#define fast_reciprocal(value) native_recip(value)

@@ -1,0 +1,129 @@
+#include "backends/opencl/discovery.h"
+
+#include "backends/opencl/platforms.h"
+#include "base/library.h"
+#include "base/text.h"
+
+#include <string.h>
+
+/* From cl_khr_device_uuid and cl_khr_pci_bus_info, which older headers lack. */
+enum { DEVICE_UUID = 0x106A, DEVICE_PCI_BUS_INFO = 0x410F };
+
+/* Any integer property; 0 if the device does not have it. */
+static cl_ulong number(cl_device_id device, cl_device_info property) {
+    union {
+        cl_uint narrow;
+        cl_ulong wide;
+    } value = {.wide = 0};
+    size_t bytes = 0;
+    cl.GetDeviceInfo(device, property, sizeof value, &value, &bytes);
+    return bytes == sizeof value.narrow ? value.narrow : value.wide;
+}
+
+static void text(cl_device_id device, cl_device_info property, char *buffer, size_t size) {
+    char whole[1024] = "";
+    cl.GetDeviceInfo(device, property, sizeof whole - 1, whole, NULL);
+    text_trim(whole);
+    text_set(buffer, size, "%s", whole);
+}
+
+static bool is_usable(cl_device_id device, struct error *missing) {
+    char name[128];
+    char version[128];
+    text(device, CL_DEVICE_NAME, name, sizeof name);
+    text(device, CL_DEVICE_VERSION, version, sizeof version);
+    if (text_starts_with(version, "OpenCL 1.0") || text_starts_with(version, "OpenCL 1.1"))
+        return FAIL(missing, "%s is left out: it has %s, and 1.2 is needed", name, version);
+    if (!number(device, CL_DEVICE_AVAILABLE) || !number(device, CL_DEVICE_COMPILER_AVAILABLE))
+        return FAIL(missing, "%s is left out: it is unavailable or has no compiler", name);
+    return true;
+}
+
+static size_t usable_devices(const struct platforms *platforms, cl_device_id *devices,
+                             struct error *missing) {
+    size_t usable = 0;
+    for (cl_uint platform = 0; platform < platforms->count; platform++) {
+        cl_device_id found[MAX_DEVICES_PER_BACKEND];
+        cl_uint count = 0;
+        if (cl.GetDeviceIDs(platforms->ids[platform], CL_DEVICE_TYPE_ALL, MAX_DEVICES_PER_BACKEND,
+                            found, &count) != CL_SUCCESS)
+            continue;
+        for (cl_uint i = 0; i < count && usable < MAX_DEVICES_PER_BACKEND; i++) {
+            if (i < MAX_DEVICES_PER_BACKEND && is_usable(found[i], missing))
+                devices[usable++] = found[i];
+        }
+    }
+    return usable;
+}
+
+static void identify(cl_device_id device, size_t index, struct device_info *info) {
+    cl_uint pci[4];
+    if (cl.GetDeviceInfo(device, DEVICE_PCI_BUS_INFO, sizeof pci, pci, NULL) == CL_SUCCESS)
+        TEXT_SET(info->pci_address, "%04x:%02x:%02x.%x", pci[0], pci[1], pci[2], pci[3]);
+    unsigned char uuid[16];
+    if (info->is_host_cpu)
+        TEXT_SET(info->id, HOST_CPU_ID);
+    else if (cl.GetDeviceInfo(device, DEVICE_UUID, sizeof uuid, uuid, NULL) == CL_SUCCESS)
+        device_info_set_uuid(info, uuid);
+    else if (info->pci_address[0])
+        TEXT_SET(info->id, "PCI-%s", info->pci_address);
+    else
+        TEXT_SET(info->id, "opencl%zu", index);
+}
+
+static void describe(cl_device_id device, size_t index, struct device_info *info) {
+    text(device, CL_DEVICE_NAME, info->name, sizeof info->name);
+    text(device, CL_DRIVER_VERSION, info->driver, sizeof info->driver);
+    text(device, CL_DEVICE_OPENCL_C_VERSION, info->compiler, sizeof info->compiler);
+    info->is_host_cpu = (number(device, CL_DEVICE_TYPE) & CL_DEVICE_TYPE_CPU) != 0;
+    info->uses_host_memory = info->is_host_cpu || number(device, CL_DEVICE_HOST_UNIFIED_MEMORY);
+    info->has_fp64 = number(device, CL_DEVICE_DOUBLE_FP_CONFIG) != 0;
+    info->units = (int)number(device, CL_DEVICE_MAX_COMPUTE_UNITS);
+    info->memory_bytes = number(device, CL_DEVICE_GLOBAL_MEM_SIZE);
+    info->largest_buffer_bytes = number(device, CL_DEVICE_MAX_MEM_ALLOC_SIZE);
+    info->cache_bytes = number(device, CL_DEVICE_GLOBAL_MEM_CACHE_SIZE);
+    info->local_bytes = number(device, CL_DEVICE_LOCAL_MEM_SIZE);
+    identify(device, index, info);
+
+    cl_platform_id platform = NULL;
+    char version[256] = "";
+    cl.GetDeviceInfo(device, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    cl.GetPlatformInfo(platform, CL_PLATFORM_VERSION, sizeof version - 1, version, NULL);
+    facts_add(&info->facts, "platform", "%s", version);
+    facts_add(&info->facts, "clock_mhz", "%d", (int)number(device, CL_DEVICE_MAX_CLOCK_FREQUENCY));
+    facts_add(&info->facts, "ecc", "%s",
+              number(device, CL_DEVICE_ERROR_CORRECTION_SUPPORT) ? "on" : "off");
+}
+
+bool opencl_list(const struct device_options *options, struct device_list *list,
+                 struct error *error) {
+    (void)options;
+    struct platforms platforms;
+    if (!opencl_platforms(&platforms, error)) {
+        list->missing = *error;
+        return true;
+    }
+    facts_add(&list->facts, "loader_library", "%s", library_path_of(&cl.Finish).text);
+    if (platforms.mended)
+        facts_add(&list->facts, "icd", "NVIDIA's ICD file is missing; archbench supplied one");
+    cl_device_id devices[MAX_DEVICES_PER_BACKEND];
+    list->count = usable_devices(&platforms, devices, &list->missing);
+    list->hides_hardware = list->missing.message[0] != '\0';
+    if (list->count == 0 && !list->hides_hardware)
+        error_set(&list->missing, "no OpenCL platform has a device; check the GPU's driver, and "
+                                  "that you may open it (the render or video group)");
+    for (size_t i = 0; i < list->count; i++)
+        describe(devices[i], i, &list->devices[i]);
+    return true;
+}
+
+bool opencl_find(const struct device_info *info, cl_device_id *device, struct error *error) {
+    struct platforms platforms;
+    if (!opencl_platforms(&platforms, error))
+        return false;
+    cl_device_id devices[MAX_DEVICES_PER_BACKEND];
+    if ((size_t)info->index >= usable_devices(&platforms, devices, error))
+        return FAIL(error, "%s has disappeared", info->handle);
+    *device = devices[info->index];
+    return true;
+}
