@@ -1,0 +1,83 @@
+#include "benchmarks/cmp/reference.h"
+
+#include "benchmarks/cmp/arguments.h"
+
+#include <math.h>
+
+static double sample_or_zero(const float *trace, size_t count, long index) {
+    return index >= 0 && index < (long)count ? trace[index] : 0;
+}
+
+struct coherence cmp_coherence(const struct problem *problem, size_t gather_index, size_t sample,
+                               double velocity) {
+    const struct survey *survey = problem->data;
+    const struct gather *gather = &survey->gathers[gather_index];
+    const struct cmp_shared shared = cmp_shared(problem);
+    const long window = (long)problem->values[CMP_WINDOW];
+    const size_t count = survey->sample_count;
+    const double t0 = gather->delay_seconds + (double)sample * survey->interval_seconds;
+    const double slowness = 1 / velocity;
+    const double rate = 1 / survey->interval_seconds;
+
+    double sums[CMP_LARGEST_WINDOW];
+    for (long w = 0; w < window; w++)
+        sums[w] = 0;
+    double energy = 0;
+    for (size_t j = gather->first_trace; j < gather->first_trace + gather->fold; j++) {
+        const float *trace = shared.samples + j * count;
+        const double crossing = survey->traces[j].offset_metres * slowness;
+        const double position =
+            (sqrt(t0 * t0 + crossing * crossing) - gather->delay_seconds) * rate;
+        if (position > (double)count + (double)window)
+            continue;
+        const long below = (long)position;
+        const double fraction = position - (double)below;
+        for (long w = 0; w < window; w++) {
+            const long index = below + w - window / 2;
+            const double amplitude = (1 - fraction) * sample_or_zero(trace, count, index) +
+                                     fraction * sample_or_zero(trace, count, index + 1);
+            sums[w] += amplitude;
+            energy += amplitude * amplitude;
+        }
+    }
+
+    double coherent = 0;
+    for (long w = 0; w < window; w++)
+        coherent += sums[w] * sums[w];
+    const double fold = (double)gather->fold;
+    const double e = 1e-6 * (double)window * fold * shared.summaries[gather_index].mean_square;
+    return (struct coherence){e > 0 ? coherent / (fold * (energy + e)) : 0,
+                              window > 0 ? sums[window / 2] / fold : 0};
+}
+
+static struct coherence best_coherence(const struct problem *problem, size_t gather,
+                                       size_t sample) {
+    struct coherence best = {-1, 0};
+    for (size_t i = 0; i < problem_count(problem, CMP_VELOCITIES); i++) {
+        const struct coherence tried =
+            cmp_coherence(problem, gather, sample, cmp_velocity(problem, i));
+        if (tried.semblance > best.semblance)
+            best = tried;
+    }
+    return best;
+}
+
+bool cmp_solve(const struct problem *problem, struct error *error) {
+    (void)error;
+    const struct survey *survey = problem->data;
+    const struct cmp_shared shared = cmp_shared(problem);
+#pragma omp parallel for schedule(dynamic)
+    for (size_t gather = 0; gather < survey->gather_count; gather++)
+        cmp_load_gather(problem, gather);
+    for (size_t gather = 0; gather < survey->gather_count; gather++) {
+        double stack_peak = 0;
+#pragma omp parallel for reduction(max : stack_peak)
+        for (size_t sample = 0; sample < survey->sample_count; sample++) {
+            const struct coherence best = best_coherence(problem, gather, sample);
+            shared.best_semblance[gather * survey->sample_count + sample] = best.semblance;
+            stack_peak = fmax(stack_peak, fabs(best.stack));
+        }
+        shared.summaries[gather].stack_peak = stack_peak;
+    }
+    return true;
+}

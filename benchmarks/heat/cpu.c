@@ -1,0 +1,28 @@
+/* Heat on a CPU. cpu_step.h holds the kernels, once for each precision. */
+#include "backends/cpu/simd.h"
+#include "benchmarks/heat/arguments.h"
+
+#include <string.h>
+
+#define real float
+#define vreal vf32
+#define TYPED(name) name##_f32
+#include "benchmarks/heat/cpu_step.h"
+#undef real
+#undef vreal
+#undef TYPED
+
+#define real double
+#define vreal vf64
+#define TYPED(name) name##_f64
+#include "benchmarks/heat/cpu_step.h"
+
+static void heat_naive(const struct cpu_call *call) {
+    (constant_value(call->constants, "FP64") ? step_naive_f64 : step_naive_f32)(call);
+}
+
+static void heat_tuned(const struct cpu_call *call) {
+    (constant_value(call->constants, "FP64") ? step_tuned_f64 : step_tuned_f32)(call);
+}
+
+CPU_KERNELS = {{"heat_naive", heat_naive}, {"heat_tuned", heat_tuned}, {0}};

@@ -1,0 +1,95 @@
+#include "benchmarks/heat/field.h"
+
+#include "base/random.h"
+#include "base/sizes.h"
+#include "benchmarks/formats/image.h"
+#include "benchmarks/formats/npy.h"
+#include "benchmarks/workload.h"
+
+#include <stdlib.h>
+
+enum { NOISE_SEED = 1 };
+
+/* One of the two holds the user's field. */
+struct source {
+    struct npy_array array;
+    struct image image;
+};
+
+static double source_value(const struct source *source, size_t cell) {
+    return source->image.samples ? image_grey(&source->image, cell)
+                                 : npy_value(&source->array, cell);
+}
+
+/* Sums of eight cells must not overflow, and the tolerance must stay above the flushed numbers. */
+static bool check_values(const struct problem *problem, struct error *error) {
+    const size_t width = problem_count(problem, HEAT_WIDTH);
+    double peak = 0;
+    for (size_t cell = 0; cell < width * problem_count(problem, HEAT_HEIGHT); cell++) {
+        const double magnitude = fabs(source_value(problem->data, cell));
+        if (!isfinite(magnitude))
+            return FAIL(error, "row %zu, column %zu is not a finite number; replace such values",
+                        cell / width, cell % width);
+        peak = magnitude > peak ? magnitude : peak;
+    }
+    if (peak == 0)
+        return FAIL(error, "holds only zeros, on which a wrong kernel would pass; use other data");
+    const double limit = problem->bench->fp64 ? 1e280 : 1e28;
+    return (peak <= limit && peak >= 1 / limit) ||
+           FAIL(error, "its largest value, %g, is outside %g to %g; scale it", peak, 1 / limit,
+                limit);
+}
+
+static bool read_source(struct problem *problem, struct error *error) {
+    struct source *source = problem->data = calloc(1, sizeof *source);
+    if (!source)
+        return FAIL(error, "out of memory");
+    const bool is_array = npy_recognise(&problem->input);
+    if (!is_array && !image_recognise(&problem->input))
+        return FAIL(error, "is not .npy, PNG or JPEG; save an array with numpy.save, or convert an "
+                           "image: ffmpeg -i FILE image.png");
+    if (is_array ? !npy_parse(&problem->input, &source->array, error)
+                 : !image_decode(&problem->input, &source->image, error))
+        return false;
+    if (is_array && source->array.dimensions != 2)
+        return FAIL(error, "is a %zu-D array; save a 2-D one", source->array.dimensions);
+    const double width = (double)(is_array ? source->array.shape[1] : source->image.width);
+    const double height = (double)(is_array ? source->array.shape[0] : source->image.height);
+    const struct parameter *side = &problem->bench->parameters[HEAT_WIDTH];
+    if (fmin(width, height) < side->least || fmax(width, height) > side->most)
+        return FAIL(error, "is %.0f x %.0f; give a field with sides from %.0f to %.0f", width,
+                    height, side->least, side->most);
+    problem->values[HEAT_WIDTH] = width;
+    problem->values[HEAT_HEIGHT] = height;
+    return check_values(problem, error);
+}
+
+bool heat_define(struct problem *problem, struct error *error) {
+    if (problem->input_path && !read_source(problem, error)) {
+        error_prefix(error, problem->input_path);
+        return false;
+    }
+    const size_t cells = problem_count(problem, HEAT_WIDTH) * problem_count(problem, HEAT_HEIGHT);
+    problem->shared_bytes =
+        size_add(sizeof(struct heat_answer), size_multiply(cells, sizeof(double)));
+    return true;
+}
+
+void heat_release(struct problem *problem) {
+    image_free(&((struct source *)problem->data)->image);
+    free(problem->data);
+}
+
+void heat_start_row(const struct problem *problem, size_t row, size_t first, size_t count,
+                    double *cells) {
+    const size_t start = row * problem_count(problem, HEAT_WIDTH) + first;
+    if (!problem->data) {
+        for (size_t i = 0; i < count; i++)
+            cells[i] = random_unit(NOISE_SEED, start + i);
+        return;
+    }
+    for (size_t i = 0; i < count; i++) {
+        const double value = source_value(problem->data, start + i);
+        cells[i] = problem->bench->fp64 ? value : (float)value;
+    }
+}

@@ -1,0 +1,69 @@
+#include "benchmarks/job.h"
+
+#include "base/sizes.h"
+
+static size_t slab_rows(const struct job *job, struct rows rows, size_t first) {
+    return size_min(rows.count - first, job->staging.bytes / rows.bytes);
+}
+
+static char *staged_row(const struct job *job, struct rows rows, size_t index) {
+    return (char *)job->staging.data + index * rows.bytes;
+}
+
+/* False once the rows are done or the device has failed. */
+static bool has_slab(struct job *job, struct rows rows, size_t first) {
+    if (!job->device->failed && rows.bytes > job->staging.bytes) {
+        error_set(&job->device->error, "the plan's staging buffer is shorter than a row");
+        job->device->failed = true;
+    }
+    return first < rows.count && !job->device->failed;
+}
+
+static bool download_slab(struct job *job, struct rows rows, size_t first) {
+    if (!has_slab(job, rows, first))
+        return false;
+    device_download(job->device, &job->buffers[rows.buffer], first * rows.bytes, job->staging.data,
+                    slab_rows(job, rows, first) * rows.bytes);
+    return device_finish(job->device);
+}
+
+void job_upload_rows(struct job *job, struct rows rows,
+                     void (*make)(const struct job *job, size_t row, void *data)) {
+    for (size_t first = 0; has_slab(job, rows, first); first += slab_rows(job, rows, first)) {
+        const size_t count = slab_rows(job, rows, first);
+#pragma omp parallel for
+        for (size_t i = 0; i < count; i++)
+            make(job, first + i, staged_row(job, rows, i));
+        device_upload(job->device, &job->buffers[rows.buffer], first * rows.bytes,
+                      job->staging.data, count * rows.bytes);
+        device_finish(job->device);
+    }
+}
+
+void job_compare_rows(struct job *job, struct rows rows,
+                      void (*compare)(const struct job *job, size_t row, const void *data,
+                                      struct deviation *deviation),
+                      struct deviation *deviation) {
+    for (size_t first = 0; download_slab(job, rows, first); first += slab_rows(job, rows, first)) {
+        const size_t count = slab_rows(job, rows, first);
+#pragma omp parallel
+        {
+            struct deviation own = {0};
+#pragma omp for nowait
+            for (size_t i = 0; i < count; i++)
+                compare(job, first + i, staged_row(job, rows, i), &own);
+#pragma omp critical
+            deviation_note(deviation, own.largest, own.output, own.row, own.column);
+        }
+    }
+}
+
+bool job_visit_rows(struct job *job, struct rows rows,
+                    void (*visit)(void *context, size_t row, const void *data), void *context,
+                    struct error *error) {
+    for (size_t first = 0; download_slab(job, rows, first); first += slab_rows(job, rows, first)) {
+        for (size_t i = 0; i < slab_rows(job, rows, first); i++)
+            visit(context, first + i, staged_row(job, rows, i));
+    }
+    return !job->device->failed || FAIL(error, "%s", job->device->error.message);
+}

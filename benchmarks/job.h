@@ -1,0 +1,68 @@
+/* A job is a problem set up on one device: what a workload's driver works with. */
+#pragma once
+
+#include "backends/device.h"
+#include "benchmarks/problem.h"
+
+#include <math.h>
+
+enum { MAX_BUFFERS = 32 };
+
+/* What a job needs. It must serve every launch shape of the variant. */
+struct plan {
+    size_t buffer_bytes[MAX_BUFFERS]; /* 0 for an unused index */
+    size_t staging_bytes;             /* at least the longest row given to the helpers below */
+    char constants[128]; /* facts of the problem for the kernels, as "NAME=1 OTHER=2" */
+};
+
+struct variant;
+
+struct job {
+    const struct problem *problem;
+    const struct variant *variant;
+    struct device *device;
+    struct program *program;
+    struct constants constants; /* the plan's and the launch shape's */
+    struct buffer buffers[MAX_BUFFERS];
+    struct host_buffer staging;
+    bool trial; /* only the tuner is timing, so a repetitive job may be cut short */
+};
+
+/* The element that is furthest from the reference. */
+struct deviation {
+    double largest; /* in the terms of the case's tolerance; infinite for a NaN */
+    const char *output;
+    size_t row, column;
+};
+
+static inline void deviation_note(struct deviation *deviation, double amount, const char *output,
+                                  size_t row, size_t column) {
+    if (amount <= deviation->largest || isinf(deviation->largest))
+        return;
+    *deviation = (struct deviation){isnan(amount) ? INFINITY : amount, output, row, column};
+}
+
+/* A buffer seen as rows. Large arrays pass through the staging buffer a slab of rows at a time, so
+ * the host never holds a second copy. */
+struct rows {
+    int buffer;
+    size_t count;
+    size_t bytes; /* of one row */
+};
+
+/* `make` and `compare` are called from several threads at once. */
+void job_upload_rows(struct job *job, struct rows rows,
+                     void (*make)(const struct job *job, size_t row, void *data));
+void job_compare_rows(struct job *job, struct rows rows,
+                      void (*compare)(const struct job *job, size_t row, const void *data,
+                                      struct deviation *deviation),
+                      struct deviation *deviation);
+
+/* `visit` is called in order, from one thread. */
+bool job_visit_rows(struct job *job, struct rows rows,
+                    void (*visit)(void *context, size_t row, const void *data), void *context,
+                    struct error *error);
+
+static inline size_t job_constant(const struct job *job, const char *name) {
+    return (size_t)constant_value(&job->constants, name);
+}

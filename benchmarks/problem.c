@@ -1,0 +1,109 @@
+#include "benchmarks/problem.h"
+
+#include "base/hash.h"
+#include "base/text.h"
+#include "benchmarks/workload.h"
+
+#include <math.h>
+#include <string.h>
+#include <sys/mman.h>
+
+const char *const size_names[SIZE_COUNT] = {"tiny", "small", "standard", "large"};
+
+const struct parameter *parameter_for(const struct bench_case *bench, const char *setting) {
+    const size_t length = strcspn(setting, "=");
+    for (const struct parameter *parameter = bench->parameters; parameter->key; parameter++) {
+        if (strlen(parameter->key) == length && strncmp(parameter->key, setting, length) == 0)
+            return parameter;
+    }
+    return NULL;
+}
+
+bool request_overrides_size(const struct request *request) {
+    for (size_t i = 0; i < request->setting_count; i++) {
+        const struct parameter *parameter = parameter_for(request->bench, request->settings[i]);
+        if (parameter && parameter->defaults[SIZE_TINY] != parameter->defaults[SIZE_LARGE])
+            return true;
+    }
+    return request->input_path != NULL;
+}
+
+static bool apply_setting(struct problem *problem, const char *setting, struct error *error) {
+    const struct parameter *parameter = parameter_for(problem->bench, setting);
+    if (!parameter)
+        return true;
+    if (parameter->from_input && problem->input_path)
+        return FAIL(error, "--set %s: the input file decides %s; leave one of them out", setting,
+                    parameter->key);
+    const char *equals = strchr(setting, '=');
+    double value = 0;
+    if (!equals || !text_to_number(equals + 1, &value) || value < parameter->least ||
+        value > parameter->most || (!parameter->fractional && value != floor(value)))
+        return FAIL(error, "--set %s: give a %snumber from %s to %s (%s)", setting,
+                    parameter->fractional ? "" : "whole ", text_exact(parameter->least).text,
+                    text_exact(parameter->most).text, parameter->help);
+    const ptrdiff_t index = parameter - problem->bench->parameters;
+    problem->values[index] = value;
+    problem->given[index] = true;
+    return true;
+}
+
+static void describe(const struct request *request, struct problem *problem) {
+    problem->size_name = size_names[request->size];
+    if (request_overrides_size(request))
+        problem->size_name = request->input_path ? "input" : "custom";
+    for (size_t i = 0; problem->bench->parameters[i].key; i++)
+        TEXT_ADD(problem->parameters, " ", "%s=%s", problem->bench->parameters[i].key,
+                 text_exact(problem->values[i]).text);
+    if (problem->input_path)
+        TEXT_SET(problem->input_name, "%s %s", path_base_name(problem->input_path),
+                 hash_text(problem->input.data, problem->input.size).text);
+    else
+        TEXT_SET(problem->input_name, "synthetic");
+}
+
+bool problem_define(const struct request *request, struct problem *problem, struct error *error) {
+    const struct bench_case *bench = request->bench;
+    *problem =
+        (struct problem){.bench = bench, .size = request->size, .input_path = request->input_path};
+    for (size_t i = 0; bench->parameters[i].key; i++)
+        problem->values[i] = bench->parameters[i].defaults[request->size];
+    bool defined = !request->input_path || bench->input_help ||
+                   FAIL(error, "%s takes no --input; leave it out", bench->name);
+    for (size_t i = 0; defined && i < request->setting_count; i++)
+        defined = apply_setting(problem, request->settings[i], error);
+    if (defined && request->input_path)
+        defined = file_view_open(request->input_path, &problem->input, error);
+    if (defined && bench->define(problem, error)) {
+        describe(request, problem);
+        return true;
+    }
+    problem_release(problem);
+    return false;
+}
+
+bool problem_share(struct problem *problem, struct error *error) {
+    if (problem->shared_bytes == 0)
+        return true;
+    void *shared = mmap(NULL, problem->shared_bytes, PROT_READ | PROT_WRITE,
+                        MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (shared == MAP_FAILED)
+        return FAIL(error, "cannot map %s for the reference",
+                    text_bytes((double)problem->shared_bytes).text);
+    problem->shared = shared;
+    return true;
+}
+
+void problem_unshare(struct problem *problem) {
+    if (problem->shared)
+        munmap(problem->shared, problem->shared_bytes);
+    problem->shared = NULL;
+}
+
+void problem_release(struct problem *problem) {
+    problem_unshare(problem);
+    if (problem->data)
+        problem->bench->release(problem);
+    problem->data = NULL;
+    file_view_close(&problem->input);
+}

@@ -1,0 +1,75 @@
+/* A problem is a case with its size, parameters and input fixed: what every device is asked. */
+#pragma once
+
+#include "base/error.h"
+#include "base/files.h"
+
+#include <stddef.h>
+
+enum size { SIZE_TINY, SIZE_SMALL, SIZE_STANDARD, SIZE_LARGE, SIZE_COUNT };
+
+extern const char *const size_names[SIZE_COUNT];
+
+enum { MAX_PARAMETERS = 16 };
+
+/* A key of --set. */
+struct parameter {
+    const char *key;
+    const char *help;
+    double defaults[SIZE_COUNT];
+    double least, most;
+    bool fractional;
+    bool from_input; /* an input file decides it, so it cannot be set beside one */
+};
+
+#define AT_EVERY_SIZE(value)                                                                       \
+    { value, value, value, value }
+
+struct bench_case;
+
+struct request {
+    const struct bench_case *bench;
+    enum size size;
+    const char *input_path;      /* or NULL */
+    const char *const *settings; /* "key=value"; keys that the case lacks are passed over */
+    size_t setting_count;
+};
+
+struct problem {
+    const struct bench_case *bench;
+    enum size size;
+    double values[MAX_PARAMETERS]; /* in the order of the case's parameters */
+    bool given[MAX_PARAMETERS];    /* by the user */
+    struct file_view input;        /* empty for synthetic data */
+    const char *input_path;
+
+    void *data; /* the workload's own */
+
+    /* What `solve` leaves for all devices: the answer, and inputs too slow to make again. */
+    size_t shared_bytes;
+    void *shared;
+
+    /* For the columns of the same names. */
+    const char *size_name; /* "input" or "custom" where the named size does not describe it */
+    char parameters[512];
+    char input_name[320];
+};
+
+/* Checks the settings and the input. Quick, and starts no thread, so the caller may fork. */
+bool problem_define(const struct request *request, struct problem *problem, struct error *error);
+
+/* Maps `shared`, zeroed, so that it is common to this process and children started later. */
+bool problem_share(struct problem *problem, struct error *error);
+void problem_unshare(struct problem *problem);
+
+void problem_release(struct problem *problem);
+
+/* The parameter that a "key=value" names, or NULL. */
+const struct parameter *parameter_for(const struct bench_case *bench, const char *setting);
+
+/* True if the request's settings or input replace the dimensions of the named sizes. */
+bool request_overrides_size(const struct request *request);
+
+static inline size_t problem_count(const struct problem *problem, int parameter) {
+    return (size_t)problem->values[parameter];
+}

@@ -1,0 +1,104 @@
+/* What a workload implements. Each folder with a workload.c defines
+ * `const struct workload <folder>_workload`, and the build registers it.
+ *
+ * A workload has no clock, prints nothing, and knows no vendor. The harness calls, in order:
+ *
+ *   define    once, in the main process
+ *   solve     once, in a child, for all devices
+ *   plan      per device and variant; the harness then allocates the buffers and builds the kernels
+ *   reset, run, compare    a check, with every buffer poisoned first
+ *   run ...   the timed jobs, followed by a second check
+ *   save      on request, after that check
+ */
+#pragma once
+
+#include "backends/device.h"
+#include "benchmarks/job.h"
+#include "benchmarks/problem.h"
+
+enum ceiling {
+    CEILING_READ,
+    CEILING_COPY,
+    CEILING_UPDATE,
+    CEILING_FP32,
+    CEILING_FP64,
+    CEILING_UPLOAD,
+    CEILING_DOWNLOAD,
+    CEILING_COUNT
+};
+
+/* One job, counted from the problem's definition and never from an implementation. */
+struct work {
+    double units;
+    double flops;
+    double bytes;           /* to and from memory */
+    double working_set;     /* bytes */
+    enum ceiling bandwidth; /* the one with this job's access pattern */
+};
+
+enum { MAX_SHAPES = 16 };
+
+/* Launch shapes are lists of constants, such as "GROUP=256 ROWS=4". The tuner picks one; without
+ * tuning, the first is used. A variant with no shape for a kind of device does not run there. */
+struct variant {
+    const char *name;
+    const char *cpu_shapes[MAX_SHAPES];
+    const char *gpu_shapes[MAX_SHAPES];
+};
+
+struct bench_case {
+    const char *name;
+    int version; /* rises when results stop being comparable */
+    const char *summary;
+    const char *unit;       /* of work */
+    const char *input_help; /* what --input may be; NULL if it takes none */
+    bool fp64;
+    double tolerance;
+    const struct parameter *parameters; /* ending with {0} */
+    const struct variant *variants;     /* ending with {0} */
+    const struct kernel_source *kernels;
+
+    /* Checks the values and the input, and sets `shared_bytes`. It may correct `values`, and keep
+     * what it read in `data`, which `release` frees. It must be quick and start no thread. */
+    bool (*define)(struct problem *problem, struct error *error);
+    void (*release)(struct problem *problem);
+
+    /* Fills `problem->shared`. May use OpenMP, like all that follows. */
+    bool (*solve)(const struct problem *problem, struct error *error);
+    struct work (*count)(const struct problem *problem, const struct variant *variant);
+
+    /* Fills a zeroed plan. Called before `solve` too, to see what fits. */
+    void (*plan)(const struct problem *problem, const struct variant *variant,
+                 const struct device_info *device, struct plan *plan);
+
+    /* Uploads the inputs, and launches nothing. These transfers are the row's upload time. */
+    void (*reset)(struct job *job);
+
+    /* Queues one job. Repeating it without a reset must keep all numbers finite. */
+    void (*run)(struct job *job);
+
+    /* Downloads every output and notes how far each element is from the reference. These transfers
+     * are the row's download time. */
+    void (*compare)(struct job *job, struct deviation *deviation);
+
+    bool (*save)(struct job *job, const char *folder, struct error *error);
+};
+
+struct workload {
+    const struct bench_case *cases;
+    size_t case_count;
+};
+
+/* In order of folder name, ending with NULL. */
+extern const struct workload *const all_workloads[];
+
+/* Every case of every workload, by index; NULL past the last. */
+const struct bench_case *case_at(size_t index);
+
+/* NULL if there is none of that name. */
+const struct bench_case *case_named(const char *name);
+const struct variant *variant_named(const struct bench_case *bench, const char *name);
+
+/* The variant's shapes for this device, and their number. */
+const char *const *variant_shapes(const struct variant *variant, const struct device_info *device,
+                                  size_t *count);
