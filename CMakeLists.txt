@@ -1,0 +1,58 @@
+cmake_minimum_required(VERSION 3.20)
+project(archbench VERSION 0.1.0 LANGUAGES C)
+
+option(ARCHBENCH_TESTS "Build the tests, which need Criterion" OFF)
+option(ARCHBENCH_WERROR "Treat warnings as errors" OFF)
+option(ARCHBENCH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_C_STANDARD 17)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+include(GNUInstallDirs)
+include(cmake/options.cmake)
+include(cmake/kernels.cmake)
+include(cmake/registry.cmake)
+
+# Everything below suite/. Folders are globbed, so a new file, workload or backend edits no list.
+add_library(archbench_core STATIC)
+target_link_libraries(archbench_core PUBLIC archbench_options)
+archbench_add_sources(archbench_core base backends benchmarks benchmarks/formats harness plots)
+archbench_add_workload(archbench_core harness/ceilings)
+
+archbench_find_folders(ARCHBENCH_WORKLOADS benchmarks workload.c)
+foreach(workload IN LISTS ARCHBENCH_WORKLOADS)
+  archbench_add_workload(archbench_core benchmarks/${workload})
+endforeach()
+
+archbench_find_folders(ARCHBENCH_BACKENDS backends backend.c)
+foreach(backend IN LISTS ARCHBENCH_BACKENDS)
+  file(GLOB backend_sources CONFIGURE_DEPENDS backends/${backend}/*.c)
+  include(backends/${backend}/backend.cmake OPTIONAL)
+  target_sources(archbench_core PRIVATE ${backend_sources})
+endforeach()
+
+file(GLOB chart_templates CONFIGURE_DEPENDS plots/*.gp)
+foreach(template IN LISTS chart_templates)
+  get_filename_component(chart ${template} NAME_WE)
+  archbench_embed(archbench_core ${chart}_template ${template})
+endforeach()
+
+include(cmake/build_info.cmake)
+
+add_library(archbench_suite OBJECT)
+target_link_libraries(archbench_suite PUBLIC archbench_core)
+archbench_add_sources(archbench_suite suite)
+
+add_executable(archbench)
+target_link_libraries(archbench PRIVATE archbench_suite)
+archbench_register(archbench WORKLOADS ${ARCHBENCH_WORKLOADS} BACKENDS ${ARCHBENCH_BACKENDS})
+
+include(cmake/install.cmake)
+
+if(ARCHBENCH_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

@@ -1,0 +1,46 @@
+# A script: writes the text file INPUT to the C file OUTPUT, as `const char SYMBOL[]`.
+# With WORKLOAD it adds that workload's kernel_source, from ISAS and the files in HASHED.
+
+# Run-time compilers have no include path, so each project file is inlined, once.
+file(READ "${INPUT}" text)
+set(inlined "")
+while(text MATCHES "#include \"([^\"]+)\"")
+  set(directive "${CMAKE_MATCH_0}")
+  set(header "${CMAKE_MATCH_1}")
+  set(body "")
+  list(FIND inlined "${header}" earlier)
+  if(earlier EQUAL -1)
+    list(APPEND inlined "${header}")
+    file(READ "${ROOT}/${header}" body)
+    string(REPLACE "#pragma once" "" body "${body}")
+  endif()
+  string(FIND "${text}" "${directive}" start)
+  string(LENGTH "${directive}" length)
+  math(EXPR end "${start} + ${length}")
+  string(SUBSTRING "${text}" 0 ${start} before)
+  string(SUBSTRING "${text}" ${end} -1 after)
+  set(text "${before}${body}${after}")
+endwhile()
+
+string(HEX "${text}" bytes)
+string(REGEX REPLACE "(..)" "\\\\x\\1" bytes "${bytes}")
+set(code "const char ${SYMBOL}[] = \"${bytes}\";\n")
+
+if(WORKLOAD)
+  set(hashes "")
+  foreach(file IN LISTS HASHED)
+    file(SHA256 "${file}" hash)
+    string(APPEND hashes "${hash}")
+  endforeach()
+  string(SHA256 hash "${hashes}")
+  string(PREPEND code "#include \"backends/cpu/kernel.h\"\n")
+  set(tables "")
+  foreach(isa IN LISTS ISAS)
+    string(APPEND code "extern const struct cpu_kernel ${WORKLOAD}_cpu_${isa}[];\n")
+    string(APPEND tables "${WORKLOAD}_cpu_${isa}, ")
+  endforeach()
+  string(APPEND code "const struct kernel_source ${WORKLOAD}_kernels =\n"
+                     "    {\"${WORKLOAD}\", ${SYMBOL}, {${tables}}, \"${hash}\"};\n")
+endif()
+
+file(WRITE "${OUTPUT}" "${code}")

@@ -1,0 +1,21 @@
+# `cmake --install`, and the `bundle` target.
+
+# An installed program keeps finding libraries that came from CMAKE_PREFIX_PATH.
+set_target_properties(archbench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
+install(TARGETS archbench)
+install(FILES README.md LICENSE TYPE DOC)
+install(DIRECTORY docs TYPE DOC)
+
+# The bundle's program looks in its own lib/. The older kind of run path also serves the libraries'
+# own needs, and comes before LD_LIBRARY_PATH, so the vendor's environment cannot swap them.
+add_executable(archbench_bundled EXCLUDE_FROM_ALL ${ARCHBENCH_GENERATED}/archbench_registry.c)
+target_link_libraries(archbench_bundled PRIVATE archbench_suite)
+target_link_options(archbench_bundled PRIVATE LINKER:--disable-new-dtags)
+set_target_properties(archbench_bundled PROPERTIES
+  BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../lib")
+
+add_custom_target(bundle
+  COMMAND ${PROJECT_SOURCE_DIR}/scripts/make_bundle.sh $<TARGET_FILE:archbench>
+          $<TARGET_FILE:archbench_bundled> ${PROJECT_BINARY_DIR}
+  VERBATIM)
+add_dependencies(bundle archbench archbench_bundled)

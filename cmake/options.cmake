@@ -1,0 +1,33 @@
+# archbench_options: the flags and libraries of every target.
+
+find_package(OpenMP REQUIRED COMPONENTS C)
+find_package(PNG REQUIRED)
+find_package(JPEG REQUIRED)
+find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
+find_library(XXHASH_LIBRARY xxhash REQUIRED)
+
+# Multiply-adds are fused, as GPU compilers do. Nothing is reassociated: no -ffast-math.
+set(ARCHBENCH_MATH_FLAGS -ffp-contract=fast -fno-math-errno)
+if(ARCHBENCH_SANITIZE)
+  set(ARCHBENCH_SANITIZER_FLAGS -O1 -fsanitize=address,undefined -fno-sanitize-recover=all)
+endif()
+
+add_library(archbench_options INTERFACE)
+target_compile_definitions(archbench_options INTERFACE _GNU_SOURCE)
+target_include_directories(archbench_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(archbench_options SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
+target_compile_options(archbench_options INTERFACE
+  ${ARCHBENCH_MATH_FLAGS} ${ARCHBENCH_SANITIZER_FLAGS}
+  -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wfloat-conversion
+  -Wno-missing-field-initializers # tables leave their trailing fields zero
+  $<$<BOOL:${ARCHBENCH_WERROR}>:-Werror>)
+target_link_options(archbench_options INTERFACE ${ARCHBENCH_SANITIZER_FLAGS})
+target_link_libraries(archbench_options INTERFACE
+  OpenMP::OpenMP_C PNG::PNG JPEG::JPEG ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
+
+function(archbench_add_sources target)
+  foreach(folder IN LISTS ARGN)
+    file(GLOB sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/${folder}/*.c)
+    target_sources(${target} PRIVATE ${sources})
+  endforeach()
+endfunction()

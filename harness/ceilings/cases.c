@@ -1,0 +1,270 @@
+/* Every input is a small whole number, so every result is exact and the tolerance is zero. */
+#include "harness/ceilings/cases.h"
+
+#include "base/random.h"
+#include "base/sizes.h"
+#include "base/text.h"
+#include "harness/ceilings/arguments.h"
+
+#include <string.h>
+
+extern const struct kernel_source ceilings_kernels;
+
+enum { ELEMENTS, ITERATIONS };
+enum { A, B, C };
+enum { ROW_ELEMENTS = 4096 };
+
+/* The arrays that each ceiling has, and the bytes that it moves for one element. */
+static const struct traffic {
+    size_t arrays, bytes;
+} traffic[CEILING_COUNT] = {
+    [CEILING_READ] = {1, 4},     [CEILING_COPY] = {2, 8},  [CEILING_UPDATE] = {3, 16},
+    [CEILING_FP32] = {2, 8},     [CEILING_FP64] = {2, 16}, [CEILING_UPLOAD] = {1, 4},
+    [CEILING_DOWNLOAD] = {1, 4},
+};
+
+static enum ceiling kind_of(const struct problem *problem) {
+    return (enum ceiling)(problem->bench - ceiling_cases);
+}
+
+static bool is_arithmetic(const struct problem *problem) {
+    return kind_of(problem) == CEILING_FP32 || kind_of(problem) == CEILING_FP64;
+}
+
+static struct rows array_rows(const struct problem *problem, int array) {
+    return (struct rows){array, problem_count(problem, ELEMENTS) / ROW_ELEMENTS,
+                         ROW_ELEMENTS * (problem->bench->fp64 ? sizeof(double) : sizeof(float))};
+}
+
+static size_t array_bytes(const struct problem *problem) {
+    return size_multiply(array_rows(problem, A).count, array_rows(problem, A).bytes);
+}
+
+static size_t sum_count(const struct problem *problem, const struct device_info *device) {
+    return device->runs_cpu_kernels ? (size_t)device->units
+                                    : problem_count(problem, ELEMENTS) / CEILING_SUM_ELEMENTS;
+}
+
+/* From 1 to 2048. One draw serves all three arrays. */
+static float input_value(size_t element, int array) {
+    return (float)(1 + (int32_t)(random_bits(0, element) >> 11 * array & 2047));
+}
+
+static bool define(struct problem *problem, struct error *error) {
+    return problem_count(problem, ELEMENTS) % CEILING_BLOCK == 0 ||
+           FAIL(error, "a ceiling's elements must be a multiple of %d", CEILING_BLOCK);
+}
+
+static bool solve(const struct problem *problem, struct error *error) {
+    (void)problem;
+    (void)error;
+    return true;
+}
+
+static struct work count(const struct problem *problem, const struct variant *variant) {
+    (void)variant;
+    const struct traffic *moved = &traffic[kind_of(problem)];
+    const double elements = problem->values[ELEMENTS];
+    struct work work = {.bytes = elements * (double)moved->bytes,
+                        .working_set = (double)moved->arrays * (double)array_bytes(problem)};
+    work.flops = is_arithmetic(problem) ? 2 * elements * problem->values[ITERATIONS] : 0;
+    work.units = is_arithmetic(problem) ? work.flops : work.bytes;
+    return work;
+}
+
+static void plan(const struct problem *problem, const struct variant *variant,
+                 const struct device_info *device, struct plan *plan) {
+    (void)variant;
+    const enum ceiling kind = kind_of(problem);
+    for (size_t array = 0; array < traffic[kind].arrays; array++)
+        plan->buffer_bytes[array] = array_bytes(problem);
+    if (kind == CEILING_READ)
+        plan->buffer_bytes[B] = sum_count(problem, device) * sizeof(uint32_t);
+    if (kind == CEILING_UPLOAD || kind == CEILING_DOWNLOAD)
+        plan->staging_bytes = array_bytes(problem);
+    TEXT_SET(plan->constants, "FP64=%d", problem->bench->fp64);
+}
+
+static void make_row(const struct job *job, size_t row, int array, void *data) {
+    const bool fp64 = job->problem->bench->fp64;
+    const bool integers = kind_of(job->problem) == CEILING_READ;
+    for (size_t i = 0; i < ROW_ELEMENTS; i++) {
+        const float value = input_value(row * ROW_ELEMENTS + i, array);
+        if (fp64)
+            ((double *)data)[i] = value;
+        else if (integers)
+            ((int32_t *)data)[i] = (int32_t)value;
+        else
+            ((float *)data)[i] = value;
+    }
+}
+
+static void make_a(const struct job *job, size_t row, void *data) {
+    make_row(job, row, A, data);
+}
+
+static void make_b(const struct job *job, size_t row, void *data) {
+    make_row(job, row, B, data);
+}
+
+static void make_c(const struct job *job, size_t row, void *data) {
+    make_row(job, row, C, data);
+}
+
+static void reset(struct job *job) {
+    const struct problem *problem = job->problem;
+    const struct rows rows = array_rows(problem, A);
+    if (kind_of(problem) == CEILING_UPLOAD) {
+#pragma omp parallel for
+        for (size_t row = 0; row < rows.count; row++)
+            make_a(job, row, (char *)job->staging.data + row * rows.bytes);
+        return;
+    }
+    job_upload_rows(job, rows, make_a);
+    if (kind_of(problem) == CEILING_DOWNLOAD)
+        memset(job->staging.data, 0xFF, array_bytes(problem));
+    if (kind_of(problem) == CEILING_UPDATE) {
+        job_upload_rows(job, array_rows(problem, B), make_b);
+        job_upload_rows(job, array_rows(problem, C), make_c);
+    }
+}
+
+static void launch_kernel(struct job *job) {
+    const struct problem *problem = job->problem;
+    const struct ceiling_arguments arguments = {problem_count(problem, ELEMENTS),
+                                                (uint32_t)problem_count(problem, ITERATIONS), 1, 1};
+    char kernel[32];
+    TEXT_SET(kernel, "ceiling_%s", is_arithmetic(problem) ? "flops" : problem->bench->name);
+    struct launch launch = {.kernel = kernel,
+                            .buffers = {&job->buffers[A], &job->buffers[B]},
+                            .arguments = &arguments,
+                            .argument_bytes = sizeof arguments,
+                            .group_size = job_constant(job, "GROUP")};
+    if (kind_of(problem) == CEILING_UPDATE)
+        launch.buffers[C] = &job->buffers[C];
+    if (!job->device->info->runs_cpu_kernels) {
+        const size_t each = job_constant(job, "ITEMS") * (is_arithmetic(problem) ? 1 : 4);
+        launch.groups = arguments.elements / (launch.group_size * each);
+    }
+    device_launch(job->device, job->program, &launch);
+}
+
+static void run(struct job *job) {
+    const size_t bytes = array_bytes(job->problem);
+    if (kind_of(job->problem) == CEILING_UPLOAD)
+        device_upload(job->device, &job->buffers[A], 0, job->staging.data, bytes);
+    else if (kind_of(job->problem) == CEILING_DOWNLOAD)
+        device_download(job->device, &job->buffers[A], 0, job->staging.data, bytes);
+    else
+        launch_kernel(job);
+}
+
+static void compare_row(const struct job *job, size_t row, const void *data,
+                        struct deviation *deviation) {
+    const struct problem *problem = job->problem;
+    const bool updates = kind_of(problem) == CEILING_UPDATE;
+    const double added = is_arithmetic(problem) ? problem->values[ITERATIONS] : 0;
+    for (size_t i = 0, element = row * ROW_ELEMENTS; i < ROW_ELEMENTS; i++, element++) {
+        const double a = input_value(element, A);
+        const double expected =
+            updates ? (double)input_value(element, B) * input_value(element, C) - a : a + added;
+        const double found =
+            problem->bench->fp64 ? ((const double *)data)[i] : ((const float *)data)[i];
+        deviation_note(deviation, fabs(found - expected), problem->bench->name, row, i);
+    }
+}
+
+static void add_sum(void *total, size_t row, const void *sum) {
+    (void)row;
+    *(uint32_t *)total += *(const uint32_t *)sum;
+}
+
+/* The sums wrap at 2^32, so any order of adding gives one total, to which every element counts. */
+static void compare_sums(struct job *job, struct deviation *deviation) {
+    uint32_t expected = 0;
+    const size_t elements = problem_count(job->problem, ELEMENTS);
+#pragma omp parallel for reduction(+ : expected)
+    for (size_t element = 0; element < elements; element++)
+        expected += (uint32_t)input_value(element, A);
+    uint32_t found = 0;
+    struct error unused; /* the device keeps the failure */
+    job_visit_rows(job, (struct rows){B, sum_count(job->problem, job->device->info), sizeof found},
+                   add_sum, &found, &unused);
+    deviation_note(deviation, fabs((double)found - expected), "the sum", 0, 0);
+}
+
+static void compare(struct job *job, struct deviation *deviation) {
+    const enum ceiling kind = kind_of(job->problem);
+    const bool in_b = kind == CEILING_COPY || is_arithmetic(job->problem);
+    const struct rows rows = array_rows(job->problem, in_b ? B : A);
+    if (kind == CEILING_READ) {
+        compare_sums(job, deviation);
+    } else if (kind == CEILING_DOWNLOAD) {
+        for (size_t row = 0; row < rows.count; row++)
+            compare_row(job, row, (char *)job->staging.data + row * rows.bytes, deviation);
+    } else {
+        if (kind == CEILING_UPLOAD)
+            memset(job->staging.data, 0xFF, array_bytes(job->problem));
+        job_compare_rows(job, rows, compare_row, deviation);
+    }
+}
+
+#define PARAMETERS(iterations)                                                                     \
+    {                                                                                              \
+        [ELEMENTS] = {"elements", "in each array", AT_EVERY_SIZE(CEILING_BLOCK), 1, 1e15},         \
+        [ITERATIONS] = {"iterations", "multiply-adds on each element, a multiple of 64",           \
+                        AT_EVERY_SIZE(iterations), 0, 1e6},                                        \
+        {0},                                                                                       \
+    }
+
+static const struct parameter for_memory[] = PARAMETERS(0);
+static const struct parameter for_fp32[] = PARAMETERS(8192);
+static const struct parameter for_fp64[] = PARAMETERS(4096);
+
+#define CPU_MEMORY_SHAPES(more)                                                                    \
+    "PARTS=1 AHEAD=0" more, "PARTS=1 AHEAD=2048" more, "PARTS=2 AHEAD=0" more,                     \
+        "PARTS=2 AHEAD=1024" more, "PARTS=4 AHEAD=0" more, "PARTS=4 AHEAD=1024" more,              \
+        "PARTS=8 AHEAD=0" more
+
+#define GPU_MEMORY_SHAPES                                                                          \
+    "GROUP=256 ITEMS=1", "GROUP=128 ITEMS=1", "GROUP=512 ITEMS=1", "GROUP=128 ITEMS=2",            \
+        "GROUP=256 ITEMS=2", "GROUP=128 ITEMS=4", "GROUP=256 ITEMS=4"
+
+static const struct variant reading[] = {
+    {"tuned",
+     {CPU_MEMORY_SHAPES("")},
+     {"GROUP=256 ITEMS=4", "GROUP=128 ITEMS=8", "GROUP=512 ITEMS=2", "GROUP=64 ITEMS=16"}},
+    {0},
+};
+static const struct variant copying[] = {
+    {"tuned",
+     {CPU_MEMORY_SHAPES(" STREAM=1"), "PARTS=1 AHEAD=0 STREAM=0", "PARTS=4 AHEAD=0 STREAM=0"},
+     {GPU_MEMORY_SHAPES}},
+    {0},
+};
+static const struct variant updating[] = {
+    {"tuned", {CPU_MEMORY_SHAPES("")}, {GPU_MEMORY_SHAPES}},
+    {0},
+};
+static const struct variant computing[] = {
+    {"tuned",
+     {""},
+     {"GROUP=256 ITEMS=8", "GROUP=128 ITEMS=16", "GROUP=256 ITEMS=4", "GROUP=512 ITEMS=2"}},
+    {0},
+};
+static const struct variant transferring[] = {{"tuned", {0}, {"GROUP=256 ITEMS=1"}}, {0}};
+
+#define CEILING(its_name, its_unit, its_parameters, its_variants)                                  \
+    .name = (its_name), .version = 1, .unit = (its_unit), .parameters = (its_parameters),          \
+    .variants = (its_variants), .kernels = &ceilings_kernels, .define = define, .solve = solve,    \
+    .count = count, .plan = plan, .reset = reset, .run = run, .compare = compare
+
+const struct bench_case ceiling_cases[CEILING_COUNT] = {
+    [CEILING_READ] = {CEILING("read", "B", for_memory, reading)},
+    [CEILING_COPY] = {CEILING("copy", "B", for_memory, copying)},
+    [CEILING_UPDATE] = {CEILING("update", "B", for_memory, updating)},
+    [CEILING_FP32] = {CEILING("fp32", "FLOP", for_fp32, computing)},
+    [CEILING_FP64] = {CEILING("fp64", "FLOP", for_fp64, computing), .fp64 = true},
+    [CEILING_UPLOAD] = {CEILING("upload", "B", for_memory, transferring)},
+    [CEILING_DOWNLOAD] = {CEILING("download", "B", for_memory, transferring)},
+};

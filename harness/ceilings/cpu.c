@@ -1,0 +1,117 @@
+/* The ceilings on a CPU. Constants: FP64, PARTS, AHEAD, STREAM.
+ *
+ * A core's bandwidth is set by how many misses it keeps in flight. So a thread may walk PARTS
+ * stretches of its share at once, and prefetch AHEAD bytes along each. */
+#include "backends/cpu/simd.h"
+#include "harness/ceilings/arguments.h"
+
+enum access { READ, COPY, STREAM_COPY, UPDATE };
+
+struct arrays {
+    char *a, *b, *c;
+    size_t ahead;
+};
+
+KERNEL_INLINE vu32 touch_line(struct arrays arrays, size_t at, enum access access) {
+    if (arrays.ahead) {
+        simd_prefetch(arrays.a + at, arrays.ahead);
+        if (access == UPDATE) {
+            simd_prefetch(arrays.b + at, arrays.ahead);
+            simd_prefetch(arrays.c + at, arrays.ahead);
+        }
+    }
+    vu32 sum = {0};
+    UNROLL
+    for (int i = 0; i < LINE_VECTORS; i++, at += VECTOR_BYTES) {
+        const vf32 a = simd_load(arrays.a + at);
+        if (access == READ)
+            sum += (vu32)a;
+        else if (access == UPDATE)
+            simd_store(arrays.a + at, simd_load(arrays.b + at) * simd_load(arrays.c + at) - a);
+        else
+            (access == STREAM_COPY ? simd_stream : simd_store)(arrays.b + at, a);
+    }
+    return sum;
+}
+
+KERNEL_INLINE vu32 walk(const struct cpu_call *call, enum access access) {
+    const struct ceiling_arguments *arguments = call->arguments;
+    const struct arrays arrays = {call->buffers[0], call->buffers[1], call->buffers[2],
+                                  (size_t)constant_value(call->constants, "AHEAD")};
+    const size_t parts = (size_t)constant_value(call->constants, "PARTS");
+    const struct range lines = cpu_share(call, arguments->elements * sizeof(float) / CACHE_LINE);
+    /* An odd length keeps the parts out of each other's cache sets. */
+    size_t length = (lines.end - lines.begin) / parts;
+    length -= length > 0 && length % 2 == 0;
+    vu32 sum = {0};
+    if (parts > 1) {
+        for (size_t line = lines.begin; line < lines.begin + length; line++) {
+            for (size_t part = 0; part < parts; part++)
+                sum += touch_line(arrays, (line + part * length) * CACHE_LINE, access);
+        }
+    }
+    for (size_t line = lines.begin + (parts > 1 ? parts * length : 0); line < lines.end; line++)
+        sum += touch_line(arrays, line * CACHE_LINE, access);
+    return sum;
+}
+
+static void ceiling_read(const struct cpu_call *call) {
+    const vu32 lanes = walk(call, READ);
+    uint32_t sum = 0;
+    for (int lane = 0; lane < F32_LANES; lane++)
+        sum += lanes[lane];
+    ((uint32_t *)call->buffers[1])[call->thread] = sum;
+}
+
+static void ceiling_copy(const struct cpu_call *call) {
+    if (constant_value(call->constants, "STREAM"))
+        walk(call, STREAM_COPY);
+    else
+        walk(call, COPY);
+    simd_stream_fence();
+}
+
+static void ceiling_update(const struct cpu_call *call) {
+    walk(call, UPDATE);
+}
+
+/* Enough independent chains to fill two pipes of six stages, and more where registers allow. */
+enum { CHAINS = VECTOR_REGISTERS * 3 / 4 };
+
+KERNEL_INLINE vf32 multiply_add(vf32 value, const struct ceiling_arguments arguments, bool fp64) {
+    if (fp64)
+        return (vf32)((vf64)value * (double)arguments.factor + (double)arguments.addend);
+    return value * arguments.factor + arguments.addend;
+}
+
+KERNEL_INLINE void run_chains(const struct cpu_call *call, bool fp64) {
+    const struct ceiling_arguments arguments = *(const struct ceiling_arguments *)call->arguments;
+    const size_t vectors = arguments.elements * (fp64 ? 8 : 4) / VECTOR_BYTES;
+    for (size_t first; (first = cpu_next_task(call) * CHAINS) < vectors;) {
+        vf32 chains[CHAINS];
+        UNROLL
+        for (int i = 0; i < CHAINS; i++)
+            chains[i] = ((const vf32 *)call->buffers[0])[first + i];
+        for (uint32_t done = 0; done < arguments.iterations; done += 2) {
+            UNROLL
+            for (int i = 0; i < CHAINS; i++)
+                chains[i] = multiply_add(multiply_add(chains[i], arguments, fp64), arguments, fp64);
+        }
+        UNROLL
+        for (int i = 0; i < CHAINS; i++)
+            ((vf32 *)call->buffers[1])[first + i] = chains[i];
+    }
+}
+
+static void ceiling_flops(const struct cpu_call *call) {
+    if (constant_value(call->constants, "FP64"))
+        run_chains(call, true);
+    else
+        run_chains(call, false);
+}
+
+CPU_KERNELS = {{"ceiling_read", ceiling_read},
+               {"ceiling_copy", ceiling_copy},
+               {"ceiling_update", ceiling_update},
+               {"ceiling_flops", ceiling_flops},
+               {0}};

@@ -1,0 +1,34 @@
+/* Work that a driver might crash or hang runs in a child process.
+ *
+ * The child is a fork, so it sees all that the parent has. That is safe only because the parent
+ * never starts OpenMP threads or a vendor's driver. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stdatomic.h>
+#include <stddef.h>
+
+/* A child's sign of life, which restarts its time limit. */
+struct activity {
+    atomic_ulong beats;
+    _Atomic(const char *) phase; /* a literal, which has one address in both processes */
+};
+
+/* `activity` may be NULL, outside a child. */
+void activity_note(struct activity *activity, const char *phase);
+
+struct child {
+    void (*work)(const void *input, void *result, struct activity *activity);
+    const void *input;
+    void *result; /* plain data: copied to the child, and back even if it dies */
+    size_t result_bytes;
+    double silence_seconds; /* the time limit; 0 for none */
+
+    /* Called in the parent several times a second. May be NULL. */
+    void (*waiting)(void *context, const char *phase);
+    void *context;
+};
+
+/* False, with the cause and the phase, if the child crashed or hung. */
+bool child_run(const struct child *child, struct error *error);

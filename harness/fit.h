@@ -1,0 +1,18 @@
+/* Whether a device can run a problem at all. */
+#pragma once
+
+#include "harness/rig.h"
+
+/* In bytes. */
+struct memory_need {
+    size_t host, device, largest_buffer;
+};
+
+/* Includes the problem's shared memory. */
+struct memory_need memory_need_of(const struct problem *problem, const struct variant *variant,
+                                  const struct device_info *device);
+struct memory_need memory_need_add(struct memory_need a, struct memory_need b);
+
+/* If not, `error` gives the memory needed and available. */
+bool memory_fits(struct memory_need need, const struct device_info *device, size_t host_available,
+                 struct error *error);

@@ -1,0 +1,38 @@
+/* What is known of one row. Plain data, so that it can come back from a child. */
+#pragma once
+
+#include "harness/profile.h"
+#include "harness/sampling.h"
+
+#include <time.h>
+
+enum status { STATUS_OK, STATUS_INVALID, STATUS_SKIPPED, STATUS_ERROR };
+
+struct outcome {
+    enum status status;
+    char reason[1400]; /* why it is not ok, or what to know of a row that is */
+    char flags[128];   /* a word for each note in `reason`, for scripts */
+    char tuning[128];
+    time_t started, ended;
+
+    /* Numbers that are not known are NaN. */
+    double error;
+    struct work work;
+    struct timing timing;
+    struct estimate seconds;
+    double upload_seconds, download_seconds;
+    enum ceiling bound;
+    double roof, roof_fraction;
+    struct profile profile;
+};
+
+const char *status_name(enum status status);
+
+/* An ok row of which nothing is known yet. */
+void outcome_start(struct outcome *outcome);
+
+/* Takes away every timing: only an ok row has a rate. */
+void outcome_fail(struct outcome *outcome, enum status status, const char *reason);
+
+__attribute__((format(printf, 3, 4))) void outcome_note(struct outcome *outcome, const char *flag,
+                                                        const char *format, ...);

@@ -1,0 +1,180 @@
+#include "harness/rig.h"
+
+#include "base/clock.h"
+#include "base/sizes.h"
+#include "base/text.h"
+
+#include <string.h>
+
+/* All bits set is a NaN in either precision. */
+enum { POISON = 0xFF };
+
+/* Another pattern, so that poison which a kernel copies past the end shows too. */
+enum { GUARD = 0xFE, GUARD_BYTES = 1024 };
+
+/* Long enough that a transfer's set-up is lost in it. */
+#define SLAB_BYTES (64 * MIB)
+
+static struct plan plan_of(const struct problem *problem, const struct variant *variant,
+                           const struct device_info *device) {
+    struct plan plan = {0};
+    problem->bench->plan(problem, variant, device, &plan);
+    return plan;
+}
+
+static struct footprint footprint_of(const struct plan *plan) {
+    struct footprint footprint = {0};
+    for (size_t i = 0; i < MAX_BUFFERS; i++) {
+        const size_t bytes =
+            plan->buffer_bytes[i] ? size_add(plan->buffer_bytes[i], GUARD_BYTES) : 0;
+        footprint.device_bytes = size_add(footprint.device_bytes, bytes);
+        footprint.largest_buffer_bytes = size_max(footprint.largest_buffer_bytes, bytes);
+    }
+    footprint.staging_bytes =
+        size_max(plan->staging_bytes, size_min(footprint.largest_buffer_bytes, SLAB_BYTES));
+    return footprint;
+}
+
+struct footprint rig_footprint(const struct problem *problem, const struct variant *variant,
+                               const struct device_info *device) {
+    const struct plan plan = plan_of(problem, variant, device);
+    return footprint_of(&plan);
+}
+
+void rig_open(struct rig *rig, struct device *device, const struct problem *problem,
+              const struct variant *variant, struct activity *activity) {
+    *rig = (struct rig){.job = {.problem = problem, .variant = variant, .device = device},
+                        .plan = plan_of(problem, variant, device->info),
+                        .activity = activity};
+    activity_note(activity, "allocating");
+    for (size_t i = 0; i < MAX_BUFFERS; i++) {
+        if (rig->plan.buffer_bytes[i])
+            device_allocate(device, size_add(rig->plan.buffer_bytes[i], GUARD_BYTES),
+                            &rig->job.buffers[i]);
+    }
+    device_allocate_host(device, footprint_of(&rig->plan).staging_bytes, &rig->job.staging);
+}
+
+void rig_close(struct rig *rig) {
+    struct device *device = rig->job.device;
+    if (!device)
+        return;
+    device_finish(device);
+    device_discard(device, rig->job.program);
+    for (size_t i = 0; i < MAX_BUFFERS; i++)
+        device_release(device, &rig->job.buffers[i]);
+    device_release_host(device, &rig->job.staging);
+    *rig = (struct rig){0};
+}
+
+void rig_use_shape(struct rig *rig, const char *shape) {
+    struct job *job = &rig->job;
+    struct device *device = job->device;
+    activity_note(rig->activity, "compiling");
+    device_discard(device, job->program);
+    job->constants = (struct constants){0};
+    device->failed = device->failed ||
+                     !constants_parse(&job->constants, rig->plan.constants, &device->error) ||
+                     !constants_parse(&job->constants, shape, &device->error);
+    job->program = device_build(device, job->problem->bench->kernels, &job->constants);
+}
+
+static void poison(struct rig *rig) {
+    for (size_t i = 0; i < MAX_BUFFERS; i++) {
+        const size_t bytes = rig->plan.buffer_bytes[i];
+        if (bytes) {
+            device_fill(rig->job.device, &rig->job.buffers[i], 0, POISON, bytes);
+            device_fill(rig->job.device, &rig->job.buffers[i], bytes, GUARD, GUARD_BYTES);
+        }
+    }
+}
+
+/* A workload's call, unless the device has failed already. */
+static void drive(struct rig *rig, void (*call)(struct job *job)) {
+    if (!rig->job.device->failed)
+        call(&rig->job);
+}
+
+void rig_reset(struct rig *rig) {
+    poison(rig);
+    drive(rig, rig->job.problem->bench->reset);
+    device_finish(rig->job.device);
+}
+
+/* The first buffer with a damaged guard, or -1. */
+static int overrun_buffer(struct rig *rig) {
+    unsigned char expected[GUARD_BYTES];
+    memset(expected, GUARD, sizeof expected);
+    for (int i = 0; i < MAX_BUFFERS; i++) {
+        if (!rig->plan.buffer_bytes[i])
+            continue;
+        unsigned char found[GUARD_BYTES] = {0};
+        device_download(rig->job.device, &rig->job.buffers[i], rig->plan.buffer_bytes[i], found,
+                        sizeof found);
+        if (device_finish(rig->job.device) && memcmp(found, expected, sizeof found) != 0)
+            return i;
+    }
+    return -1;
+}
+
+/* A stopwatch that runs only while a transfer or a launch is in flight, so that making and
+ * comparing slabs on the host stays out of the transfer times. */
+static void start_watch(void *seconds, struct device *device, const char *name) {
+    (void)name;
+    device_finish(device);
+    *(double *)seconds -= clock_seconds();
+}
+
+static void stop_watch(void *seconds, struct device *device, const char *name) {
+    (void)name;
+    device_finish(device);
+    *(double *)seconds += clock_seconds();
+}
+
+static void judge(const struct bench_case *bench, struct deviation deviation, int overrun,
+                  struct check *check) {
+    check->error = deviation.largest;
+    if (isinf(deviation.largest))
+        TEXT_SET(check->complaint, "%s at row %zu, column %zu is unwritten, NaN or impossible",
+                 deviation.output, deviation.row, deviation.column);
+    else if (deviation.largest > bench->tolerance)
+        TEXT_SET(check->complaint, "%s at row %zu, column %zu is off by %.3g, and the limit is %g",
+                 deviation.output, deviation.row, deviation.column, deviation.largest,
+                 bench->tolerance);
+    else if (overrun >= 0)
+        TEXT_SET(check->complaint, "a kernel wrote past the end of buffer %d", overrun);
+    else
+        check->passed = true;
+}
+
+struct check rig_check(struct rig *rig) {
+    const struct bench_case *bench = rig->job.problem->bench;
+    struct device *device = rig->job.device;
+    struct check check = {0};
+    const struct device_observer uploads = {start_watch, stop_watch, &check.upload_seconds};
+    const struct device_observer downloads = {start_watch, stop_watch, &check.download_seconds};
+    activity_note(rig->activity, "checking");
+
+    device->observer = &uploads;
+    rig_reset(rig);
+    device->observer = NULL;
+    drive(rig, bench->run);
+
+    struct deviation deviation = {0};
+    if (device_finish(device)) {
+        device->observer = &downloads;
+        bench->compare(&rig->job, &deviation);
+        device->observer = NULL;
+    }
+    judge(bench, deviation, overrun_buffer(rig), &check);
+    check.passed &= !device->failed;
+    return check;
+}
+
+double rig_time(struct rig *rig, size_t jobs) {
+    const double start = clock_seconds();
+    for (size_t i = 0; i < jobs; i++)
+        drive(rig, rig->job.problem->bench->run);
+    device_finish(rig->job.device);
+    return (clock_seconds() - start) / (double)jobs;
+}

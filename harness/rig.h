@@ -1,0 +1,45 @@
+/* A rig is a job with its buffers and kernels in place: the one thing that is checked and timed. */
+#pragma once
+
+#include "benchmarks/workload.h"
+#include "harness/child.h"
+
+struct rig {
+    struct job job;
+    struct plan plan;
+    struct activity *activity; /* may be NULL */
+};
+
+/* The memory that a rig would take. */
+struct footprint {
+    size_t device_bytes;
+    size_t largest_buffer_bytes;
+    size_t staging_bytes; /* on the host */
+};
+
+struct footprint rig_footprint(const struct problem *problem, const struct variant *variant,
+                               const struct device_info *device);
+
+/* Allocates. Like all calls here, it leaves a failure in the device. Close it in any case. */
+void rig_open(struct rig *rig, struct device *device, const struct problem *problem,
+              const struct variant *variant, struct activity *activity);
+void rig_close(struct rig *rig);
+
+/* Builds the kernels for one of the variant's launch shapes. */
+void rig_use_shape(struct rig *rig, const char *shape);
+
+/* Poisons every buffer with NaNs, then uploads the inputs. */
+void rig_reset(struct rig *rig);
+
+struct check {
+    bool passed;
+    double error;        /* the largest deviation; infinite for a NaN */
+    char complaint[200]; /* if it did not pass */
+    double upload_seconds, download_seconds;
+};
+
+/* Reset, one job, compare. It also fails if a kernel wrote past the end of a buffer. */
+struct check rig_check(struct rig *rig);
+
+/* The host's time for one job, from a batch of them and one synchronise. */
+double rig_time(struct rig *rig, size_t jobs);

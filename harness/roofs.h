@@ -1,0 +1,22 @@
+/* A device's measured ceilings, and which of them binds a job. */
+#pragma once
+
+#include "benchmarks/workload.h"
+
+struct roofs {
+    const struct device_info *device;
+    struct roof {
+        struct problem problem; /* `bench` is NULL if the device has no such ceiling */
+        double rate;            /* bytes or flops a second; NaN until it is measured */
+        char shape[128];
+    } of[CEILING_COUNT];
+};
+
+/* Sizes each ceiling's problem for the device. They hold nothing that needs releasing. */
+bool roofs_define(struct roofs *roofs, const struct device_info *device, struct error *error);
+
+/* Of the job's bandwidth and flop ceilings, the one that allows it the least speed. False if
+ * either was not measured. */
+bool roofs_bound(const struct roofs *roofs, struct work work, bool fp64, enum ceiling *bound);
+
+bool ceiling_counts_flops(enum ceiling ceiling);

@@ -1,0 +1,35 @@
+/* Carries out a schedule: the ceilings of each device, then each problem's reference and rows. */
+#pragma once
+
+#include "harness/run_folder.h"
+#include "harness/schedule.h"
+
+struct run_options {
+    bool ceilings;
+    bool save;
+    bool retune;
+    double tuning_seconds;   /* NaN for the size's own budget */
+    double sampling_seconds; /* likewise */
+    const char *shape;       /* for every row, in place of tuning; or NULL */
+    double silence_seconds;  /* a child that gives no sign of life for this long has hung */
+};
+
+struct run_listener {
+    /* Several times a second. `seconds_left` is a guess. */
+    void (*progress)(void *context, const char *subject, const char *phase, double seconds_left);
+    void (*finished)(void *context, const struct task *task, const struct outcome *outcome);
+    void *context;
+};
+
+struct run {
+    const struct run_request *request;
+    const struct schedule *schedule;
+    const struct inventory *inventory;
+    struct run_options options;
+    struct run_folder *folder;
+    struct run_listener listener;
+    size_t failures; /* counts rows and ceilings that are invalid, failed or could not be saved */
+};
+
+/* False only if the results cannot be written. */
+bool run_schedule(struct run *run, struct error *error);

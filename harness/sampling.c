@@ -1,0 +1,61 @@
+#include "harness/sampling.h"
+
+#include "base/clock.h"
+
+enum { ENOUGH_SAMPLES = 10, FEWEST_SAMPLES = 3, LARGEST_BATCH = 20000 };
+
+struct effort effort_for(enum size size) {
+    static const struct effort efforts[SIZE_COUNT] = {
+        [SIZE_TINY] = {0.002, 0.05, 0.5},
+        [SIZE_SMALL] = {0.01, 1.5, 3},
+        [SIZE_STANDARD] = {0.04, 10, 15},
+        [SIZE_LARGE] = {0.1, 40, 60},
+    };
+    return efforts[size];
+}
+
+static size_t batch_for(double batch_seconds, double job_seconds) {
+    return (size_t)fmin(fmax(ceil(batch_seconds / job_seconds), 1), LARGEST_BATCH);
+}
+
+size_t warm_up(struct rig *rig, double batch_seconds) {
+    activity_note(rig->activity, "warming up");
+    const double end = clock_seconds() + 3 * batch_seconds;
+    size_t jobs = 1;
+    do {
+        jobs = batch_for(batch_seconds, rig_time(rig, jobs));
+    } while (clock_seconds() < end && !rig->job.device->failed);
+    return jobs;
+}
+
+/* A slow job may overrun the budget a little, to reach the samples that an interval needs. */
+static bool is_done(const struct samples *samples, double seconds, double budget) {
+    if (samples->count >= ENOUGH_SAMPLES &&
+        estimate_spread(estimate_median(samples)) <= TARGET_SPREAD)
+        return true;
+    if (samples->count >= LEAST_SAMPLES_FOR_INTERVAL)
+        return seconds >= budget || samples->count == MAX_SAMPLES;
+    const double for_interval = seconds / (double)samples->count * LEAST_SAMPLES_FOR_INTERVAL;
+    return samples->count >= FEWEST_SAMPLES && for_interval > fmax(2 * budget, 1);
+}
+
+void sample(struct rig *rig, struct rig *roof, struct effort effort, struct timing *timing) {
+    *timing = (struct timing){0};
+    const size_t roof_jobs = roof ? warm_up(roof, effort.batch) : 0;
+    timing->jobs_per_sample = warm_up(rig, effort.batch);
+    const double start = clock_seconds();
+    double roof_due = start;
+    do {
+        activity_note(rig->activity, "sampling");
+        timing->job.values[timing->job.count++] = rig_time(rig, timing->jobs_per_sample);
+        if (!roof || clock_seconds() < roof_due)
+            continue;
+        const double roof_start = clock_seconds();
+        timing->roof.values[timing->roof.count++] = rig_time(roof, roof_jobs);
+        /* A slow ceiling is sampled less often. What it evicted is brought back untimed. */
+        roof_due = clock_seconds() + 0.5 * (clock_seconds() - roof_start);
+        if (timing->jobs_per_sample > 1)
+            rig_time(rig, 1);
+    } while (!rig->job.device->failed &&
+             !is_done(&timing->job, clock_seconds() - start, effort.sampling));
+}

@@ -1,0 +1,29 @@
+/* Repeats a job until its time is known well enough. */
+#pragma once
+
+#include "harness/rig.h"
+#include "harness/statistics.h"
+
+/* Sampling stops once the 95 % interval is within this fraction of the median. */
+#define TARGET_SPREAD 0.01
+
+/* How long a row may take. All in seconds. */
+struct effort {
+    double batch;    /* the least for one sample */
+    double sampling; /* the budget for all samples */
+    double tuning;   /* the tuner's budget; 0 for no tuning */
+};
+
+struct effort effort_for(enum size size);
+
+/* Runs the job for a while, and returns how many make a batch of `batch_seconds`. */
+size_t warm_up(struct rig *rig, double batch_seconds);
+
+struct timing {
+    size_t jobs_per_sample;
+    struct samples job;  /* seconds for one job */
+    struct samples roof; /* seconds for one job of the ceiling, taken between those */
+};
+
+/* `roof` may be NULL. */
+void sample(struct rig *rig, struct rig *roof, struct effort effort, struct timing *timing);

@@ -1,0 +1,45 @@
+/* The rows of a run, decided before anything is measured or written. */
+#pragma once
+
+#include "harness/inventory.h"
+#include "harness/rig.h"
+
+enum { MAX_CASES = 64 };
+
+struct run_request {
+    const struct bench_case *cases[MAX_CASES];
+    size_t case_count;
+    const char *variant; /* a name, or "all" */
+    enum size size;
+    bool size_given;
+    const char *input_path;
+    const char *const *settings;
+    size_t setting_count;
+};
+
+struct step {
+    struct problem *problem;
+    const struct variant *variant;
+    const struct device_info *device;
+    bool skipped;
+    struct error why_skipped;
+    bool lacks_memory; /* that is why it is skipped */
+    bool reduced;      /* it stands in for a size that did not fit */
+};
+
+struct schedule {
+    struct problem problems[MAX_CASES][SIZE_COUNT]; /* `bench` is NULL in those not needed */
+    struct step *steps;                             /* those of one problem are neighbours */
+    size_t step_count;
+};
+
+/* Defines each case at the requested size, which checks all settings and input without a device.
+ * Release the schedule in any case. */
+bool schedule_define(struct schedule *schedule, const struct run_request *request,
+                     struct error *error);
+
+/* Fails if dimensions that the user chose fit no device. */
+bool schedule_assign(struct schedule *schedule, const struct run_request *request,
+                     const struct inventory *inventory, struct error *error);
+
+void schedule_release(struct schedule *schedule);

@@ -1,0 +1,51 @@
+/* A subcommand: its table of options, from which both parsing and help come. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+enum exit_status { EXIT_OK = 0, EXIT_BAD_RESULT = 1, EXIT_BAD_INPUT = 2 };
+
+struct option {
+    const char *name;  /* without its dashes */
+    const char *value; /* what help calls its value; NULL for a switch */
+    const char *help;
+};
+
+enum { MAX_OPTIONS = 32, MAX_WORDS = 256 };
+
+struct words {
+    size_t count;
+    const char *items[MAX_WORDS];
+};
+
+struct arguments {
+    struct words operands;
+    struct words options[MAX_OPTIONS]; /* every value given, in the order of the table */
+    bool wants_help;
+    char **command_line; /* all of it, ending with NULL */
+};
+
+struct command {
+    const char *name;
+    const char *operands;
+    const char *summary;
+    const struct option *options; /* ending with {0} */
+    const char *examples;
+    enum exit_status (*run)(const struct arguments *arguments);
+};
+
+extern const struct command run_command, list_command, doctor_command;
+
+/* Takes --name VALUE and --name=VALUE. No abbreviations: a new option would break them. */
+bool arguments_parse(const struct command *command, char **words, struct arguments *arguments,
+                     struct error *error);
+
+/* The last value given; "" for a switch that is on; NULL if it is absent. */
+const char *option_value(const struct arguments *arguments, int option);
+
+void command_print_help(const struct command *command);
+
+/* Prints the error's one line, and returns the status. */
+enum exit_status complain(enum exit_status status, const struct error *error);

@@ -1,0 +1,196 @@
+#include "suite/run_arguments.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+enum {
+    DEVICE,
+    SIZE,
+    QUICK,
+    VARIANT,
+    INPUT,
+    SET,
+    SAVE,
+    THREADS,
+    ISA,
+    LABEL,
+    OUT,
+    NO_REPORT,
+    NO_CEILINGS,
+    SAMPLE_TIME,
+    TUNE_TIME,
+    RETUNE,
+    SHAPE,
+    TIMEOUT,
+};
+
+const struct option run_option_table[] = {
+    [DEVICE] = {"device", "LIST", "such as cpu,cuda0; opencl means every OpenCL device"},
+    [SIZE] = {"size", "SIZE", "tiny, small, standard (the default) or large"},
+    [QUICK] = {"quick", NULL, "the same as --size small"},
+    [VARIANT] = {"variant", "NAME", "tuned (the default), naive, another of the case's, or all"},
+    [INPUT] = {"input", "FILE", "your own data in place of the synthetic input"},
+    [SET] = {"set", "KEY=VALUE", "change a parameter; see `archbench list settings`"},
+    [SAVE] = {"save", NULL, "keep the checked outputs in the run folder"},
+    [THREADS] = {"threads", "N", "for the cpu device; by default all that it may use"},
+    [ISA] = {"isa", "NAME", "baseline, avx2 or avx512; by default the CPU's best"},
+    [LABEL] = {"label", "TEXT", "a name for the run"},
+    [OUT] = {"out", "DIR", "the run folder, %h being the host; by default results/%h/TIME"},
+    [NO_REPORT] = {"no-report", NULL, "draw no charts"},
+    [NO_CEILINGS] = {"no-ceilings", NULL, "measure no ceilings, so rows have no roof"},
+    [SAMPLE_TIME] = {"sample-time", "SECONDS", "the budget for one row's samples"},
+    [TUNE_TIME] = {"tune-time", "SECONDS", "the budget for tuning one row; 0 for no tuning"},
+    [RETUNE] = {"retune", NULL, "ignore the tuner's earlier picks"},
+    [SHAPE] = {"shape", "TEXT", "one launch shape, as in the tuning column"},
+    [TIMEOUT] = {"timeout", "SECONDS", "give up a row after this long without progress (600)"},
+    {0},
+};
+
+static bool in_family(const struct bench_case *bench, const char *family) {
+    return text_starts_with(bench->name, family) && bench->name[strlen(family)] == '-';
+}
+
+static void add_case(struct run_request *request, const struct bench_case *bench) {
+    for (size_t i = 0; i < request->case_count; i++) {
+        if (request->cases[i] == bench)
+            return;
+    }
+    request->cases[request->case_count++] = bench;
+}
+
+/* A name that is no case's own may be the first word of several. */
+static bool add_cases(struct run_request *request, const char *name, struct error *error) {
+    const struct bench_case *exact = case_named(name);
+    char known[512] = "";
+    bool found = false;
+    for (size_t i = 0; case_at(i); i++) {
+        TEXT_ADD(known, ", ", "%s", case_at(i)->name);
+        if (exact ? case_at(i) == exact : in_family(case_at(i), name)) {
+            add_case(request, case_at(i));
+            found = true;
+        }
+    }
+    return found || FAIL(error, "unknown case '%s'; choose from %s", name, known);
+}
+
+static bool read_cases(const struct words *names, struct run_request *request,
+                       struct error *error) {
+    if (names->count == 0 && request->input_path)
+        return FAIL(error,
+                    "--input needs its case; name it, as in `archbench run cmp --input FILE`");
+    for (size_t i = 0; names->count == 0 && case_at(i); i++)
+        add_case(request, case_at(i));
+    for (size_t i = 0; i < names->count; i++) {
+        if (!add_cases(request, names->items[i], error))
+            return false;
+    }
+    return true;
+}
+
+static void add_once(char *list, size_t size, const char *word) {
+    const size_t length = strlen(word);
+    for (const char *at = strstr(list, word); at; at = strstr(at + 1, word)) {
+        if ((at == list || at[-1] == ' ') && (at[length] == ',' || at[length] == '\0'))
+            return;
+    }
+    text_add(list, size, ", ", "%s", word);
+}
+
+static bool check_variant(const struct run_request *request, struct error *error) {
+    char known[256] = "all";
+    for (size_t i = 0; i < request->case_count; i++) {
+        if (text_equal(request->variant, "all") ||
+            variant_named(request->cases[i], request->variant))
+            return true;
+        for (const struct variant *variant = request->cases[i]->variants; variant->name; variant++)
+            add_once(known, sizeof known, variant->name);
+    }
+    return FAIL(error, "unknown variant '%s'; choose from %s", request->variant, known);
+}
+
+static bool check_setting(const struct run_request *request, const char *setting,
+                          struct error *error) {
+    if (!strchr(setting, '='))
+        return FAIL(error, "--set %s has no value; write --set KEY=VALUE", setting);
+    char known[640] = "";
+    for (size_t i = 0; i < request->case_count; i++) {
+        if (parameter_for(request->cases[i], setting))
+            return true;
+        for (const struct parameter *key = request->cases[i]->parameters; key->key; key++)
+            add_once(known, sizeof known, key->key);
+    }
+    return FAIL(error, "unknown key '%.*s' in --set; choose from %s", (int)strcspn(setting, "="),
+                setting, known);
+}
+
+static bool read_size(const struct arguments *arguments, struct run_request *request,
+                      struct error *error) {
+    const char *name = option_value(arguments, SIZE);
+    const bool quick = option_value(arguments, QUICK) != NULL;
+    request->size_given = name != NULL;
+    request->size = quick ? SIZE_SMALL : SIZE_STANDARD;
+    for (enum size size = 0; name && size < SIZE_COUNT; size++) {
+        if (text_equal(name, size_names[size])) {
+            request->size = size;
+            return true;
+        }
+    }
+    return !name || FAIL(error, "unknown size '%s'; use tiny, small, standard or large", name);
+}
+
+/* Leaves `value` alone if the option is absent. */
+static bool read_number(const struct arguments *arguments, int option, double least, double *value,
+                        struct error *error) {
+    const char *text = option_value(arguments, option);
+    const bool whole = option == THREADS;
+    return !text ||
+           (text_to_number(text, value) && *value >= least && *value <= 1e6 &&
+            (!whole || *value == floor(*value))) ||
+           FAIL(error, "--%s %s: give a %snumber from %g to 1000000", run_option_table[option].name,
+                text, whole ? "whole " : "", least);
+}
+
+static bool read_request(const struct arguments *arguments, struct run_request *request,
+                         struct error *error) {
+    const char *variant = option_value(arguments, VARIANT);
+    *request = (struct run_request){.variant = variant ? variant : "tuned",
+                                    .input_path = option_value(arguments, INPUT),
+                                    .settings = arguments->options[SET].items,
+                                    .setting_count = arguments->options[SET].count};
+    if (arguments->options[INPUT].count > 1)
+        return FAIL(error, "--input is given twice; make a run for each file");
+    bool valid = read_cases(&arguments->operands, request, error) &&
+                 read_size(arguments, request, error) && check_variant(request, error);
+    for (size_t i = 0; valid && i < request->setting_count; i++)
+        valid = check_setting(request, request->settings[i], error);
+    return valid;
+}
+
+bool run_arguments_read(const struct arguments *arguments, struct run_arguments *run,
+                        struct error *error) {
+    *run = (struct run_arguments){
+        .options = {.ceilings = !option_value(arguments, NO_CEILINGS),
+                    .save = option_value(arguments, SAVE) != NULL,
+                    .retune = option_value(arguments, RETUNE) != NULL,
+                    .tuning_seconds = NAN,
+                    .sampling_seconds = NAN,
+                    .shape = option_value(arguments, SHAPE),
+                    .silence_seconds = 600},
+        .device_options = {.instruction_set = option_value(arguments, ISA)},
+        .label = option_value(arguments, LABEL),
+        .out = option_value(arguments, OUT),
+        .charts = !option_value(arguments, NO_REPORT),
+    };
+    for (size_t i = 0; i < arguments->options[DEVICE].count; i++)
+        TEXT_ADD(run->devices, ",", "%s", arguments->options[DEVICE].items[i]);
+    double threads = 0;
+    const bool valid =
+        read_request(arguments, &run->request, error) &&
+        read_number(arguments, THREADS, 1, &threads, error) &&
+        read_number(arguments, TUNE_TIME, 0, &run->options.tuning_seconds, error) &&
+        read_number(arguments, SAMPLE_TIME, 0, &run->options.sampling_seconds, error) &&
+        read_number(arguments, TIMEOUT, 0.1, &run->options.silence_seconds, error);
+    run->device_options.threads = valid ? (int)threads : 0;
+    return valid;
+}

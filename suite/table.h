@@ -1,0 +1,23 @@
+/* A table for standard output, in aligned columns or as CSV. */
+#pragma once
+
+#include <stdbool.h>
+#include <stddef.h>
+
+struct column {
+    const char *name;
+    bool right_aligned;
+};
+
+struct table {
+    const struct column *columns;
+    size_t column_count;
+    char **cells;
+    size_t cell_count;
+};
+
+/* Cells fill rows from left to right. */
+__attribute__((format(printf, 2, 3))) void table_add(struct table *table, const char *format, ...);
+
+/* Prints the table and frees its cells. */
+void table_finish(struct table *table, bool as_csv);
