@@ -120,6 +120,15 @@ static void sample_row(struct csv_writer *out, const char *kind, const struct ta
     csv_end_row(out);
 }
 
+static void trial_row(struct csv_writer *out, const char *kind, const struct task *task,
+                      const char *shape, double seconds) {
+    row_key(out, task);
+    csv_text(out, "kind", kind);
+    csv_text(out, "shape", shape);
+    csv_number(out, "seconds", seconds);
+    csv_end_row(out);
+}
+
 static void kernel_row(struct csv_writer *out, const struct task *task,
                        const struct profile *profile, size_t index) {
     double total = 0;
@@ -159,6 +168,18 @@ void write_samples(FILE *file, const char *kind, const struct task *task,
                    const struct outcome *outcome) {
     for (size_t i = 0; i < outcome->timing.job.count; i++)
         sample_row(&(struct csv_writer){file}, kind, task, &outcome->timing, i);
+}
+
+void write_trial_header(FILE *file) {
+    trial_row(&(struct csv_writer){file, .header = true}, "", &blank_task, "", NAN);
+}
+
+void write_trials(FILE *file, const char *kind, const struct task *task,
+                  const struct outcome *outcome) {
+    size_t count = 0;
+    const char *const *shapes = variant_shapes(task->variant, task->device, &count);
+    for (size_t i = 0; i < outcome->trials.count; i++)
+        trial_row(&(struct csv_writer){file}, kind, task, shapes[i], outcome->trials.seconds[i]);
 }
 
 void write_kernel_header(FILE *file) {

@@ -14,5 +14,9 @@ void write_sample_header(FILE *file);
 void write_samples(FILE *file, const char *kind, const struct task *task,
                    const struct outcome *outcome);
 
+void write_trial_header(FILE *file);
+void write_trials(FILE *file, const char *kind, const struct task *task,
+                  const struct outcome *outcome);
+
 void write_kernel_header(FILE *file);
 void write_kernels(FILE *file, const struct task *task, const struct outcome *outcome);

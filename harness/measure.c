@@ -24,7 +24,7 @@ static void choose_shape(struct measurement *state) {
     state->newly_tuned =
         tunes && (task->retune || !tuning_cache_find(&state->rig.job, &state->pick));
     if (state->newly_tuned) {
-        state->pick = tune(&state->rig, task->effort);
+        state->pick = tune(&state->rig, task->effort, &state->outcome->trials);
     } else {
         if (!tunes)
             TEXT_SET(state->pick.shape, "%s", task->shape ? task->shape : shapes[0]);

@@ -10,8 +10,8 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-static const char *const file_names[RUN_FILE_COUNT] = {"results.csv", "samples.csv", "kernels.csv",
-                                                       "ceilings.csv", "machine.csv"};
+static const char *const file_names[RUN_FILE_COUNT] = {
+    "results.csv", "samples.csv", "kernels.csv", "tuning.csv", "ceilings.csv", "machine.csv"};
 
 static struct path expand_host(const char *pattern) {
     struct path path = {""};
@@ -70,6 +70,7 @@ static bool create_files(struct run_folder *folder, struct error *error) {
     write_result_header(folder->files[RUN_RESULTS]);
     write_sample_header(folder->files[RUN_SAMPLES]);
     write_kernel_header(folder->files[RUN_KERNELS]);
+    write_trial_header(folder->files[RUN_TUNING]);
     write_ceiling_header(folder->files[RUN_CEILINGS]);
     run_folder_add_fact(folder, "key", "value");
     return true;
@@ -100,6 +101,7 @@ void run_folder_add_fact(struct run_folder *folder, const char *key, const char 
 bool run_folder_add_result(struct run_folder *folder, const struct task *task,
                            const struct outcome *outcome, struct error *error) {
     write_samples(folder->files[RUN_SAMPLES], "result", task, outcome);
+    write_trials(folder->files[RUN_TUNING], "result", task, outcome);
     write_kernels(folder->files[RUN_KERNELS], task, outcome);
     write_result(folder->files[RUN_RESULTS], task, outcome);
     return run_folder_flush(folder, error);
@@ -108,6 +110,7 @@ bool run_folder_add_result(struct run_folder *folder, const struct task *task,
 bool run_folder_add_ceiling(struct run_folder *folder, const struct task *task,
                             const struct outcome *outcome, struct error *error) {
     write_samples(folder->files[RUN_SAMPLES], "ceiling", task, outcome);
+    write_trials(folder->files[RUN_TUNING], "ceiling", task, outcome);
     write_ceiling(folder->files[RUN_CEILINGS], task, outcome);
     return run_folder_flush(folder, error);
 }

@@ -7,7 +7,15 @@
 /* The version of the files' layout. */
 enum { RUN_FORMAT = 1 };
 
-enum run_file { RUN_RESULTS, RUN_SAMPLES, RUN_KERNELS, RUN_CEILINGS, RUN_MACHINE, RUN_FILE_COUNT };
+enum run_file {
+    RUN_RESULTS,
+    RUN_SAMPLES,
+    RUN_KERNELS,
+    RUN_TUNING,
+    RUN_CEILINGS,
+    RUN_MACHINE,
+    RUN_FILE_COUNT
+};
 
 struct run_folder {
     struct path path;

@@ -62,7 +62,7 @@ static void time_rounds(struct rig *rig, struct candidate *candidates, size_t co
     }
 }
 
-struct pick tune(struct rig *rig, struct effort effort) {
+struct pick tune(struct rig *rig, struct effort effort, struct trials *trials) {
     struct device *device = rig->job.device;
     size_t count = 0;
     const char *const *shapes = variant_shapes(rig->job.variant, device->info, &count);
@@ -80,8 +80,11 @@ struct pick tune(struct rig *rig, struct effort effort) {
     rig->job.trial = false;
 
     const size_t best = fastest(candidates, pick.tried);
-    for (size_t i = 0; i < count; i++)
+    trials->count = pick.tried;
+    for (size_t i = 0; i < count; i++) {
+        trials->seconds[i] = seconds_of(&candidates[i]);
         device_discard(device, candidates[i].program);
+    }
     TEXT_SET(pick.shape, "%s", shapes[best]);
     rig_use_shape(rig, pick.shape);
     return pick;
