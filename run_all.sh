@@ -1,0 +1,91 @@
+#!/usr/bin/env bash
+# Sets up, builds and runs archbench. It stays in the caller's folder, so relative paths work.
+set -euo pipefail
+
+root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")" && pwd)
+build=${ARCHBENCH_BUILD:-$root/build}
+# shellcheck source=scripts/packages.sh
+source "$root/scripts/packages.sh"
+
+usage() {
+    cat <<'TEXT'
+Usage: ./run_all.sh [--quick] [--yes] [--no-install] [CASE]... [OPTION]...
+       ./run_all.sh --test      build and run the tests
+       ./run_all.sh --bundle    make build/archbench-bundle.tar.gz, which needs no compiler
+
+Installs what is missing, builds archbench, and runs every case on every device.
+
+  --quick        small sizes, for a first look
+  --yes          use sudo without asking
+  --no-install   never install; print the install line instead
+
+Cases and other options go to `archbench run`; see `build/archbench run --help`.
+CC, CFLAGS, CMAKE_PREFIX_PATH and CUDA_HOME choose the tools, and ARCHBENCH_BUILD the build folder.
+
+Examples:
+  ./run_all.sh --quick
+  ./run_all.sh cmp --input line.su --save --label 'offer B'
+TEXT
+}
+
+# Runs a build step quietly, and shows its output only if it fails.
+step() {
+    "$@" >"$build/last-step.log" 2>&1 && return
+    tail -n 40 "$build/last-step.log" >&2
+    die 1 "the build failed; the whole output is in $build/last-step.log"
+}
+
+configure() {
+    # CMake remembers its tools, so it starts afresh when the user's choice of them has changed.
+    local choices="$root|${CC:-}|${CFLAGS:-}|${CMAKE_PREFIX_PATH:-}|${CUDA_HOME:-}|${CPATH:-}"
+    if [[ $(cat "$build/choices" 2>/dev/null) != "$choices" ]]; then
+        rm -rf "$build/CMakeCache.txt" "$build/CMakeFiles"
+    fi
+    step env "CMAKE_INCLUDE_PATH=${CMAKE_INCLUDE_PATH:-}:${CPATH:-}:${C_INCLUDE_PATH:-}" \
+        "CMAKE_LIBRARY_PATH=${CMAKE_LIBRARY_PATH:-}:${LIBRARY_PATH:-}" \
+        cmake -S "$root" -B "$build" -DCMAKE_BUILD_TYPE=Release "-DARCHBENCH_TESTS=$1"
+    grep 'built without' "$build/last-step.log" >&2 || true
+    printf '%s\n' "$choices" >"$build/choices"
+}
+
+compile() {
+    mkdir -p "$build" 2>/dev/null || true
+    [[ -w $build ]] || die 2 "cannot write to $build; set ARCHBENCH_BUILD to another folder"
+    say "building in $build"
+    configure "$1"
+    step cmake --build "$build" --parallel "$(nproc)" --target "$2"
+}
+
+mode=run
+consent=ask
+passed=()
+for argument in "$@"; do
+    case $argument in
+    -h | --help) usage && exit ;;
+    --test | --bundle)
+        [[ $mode == run ]] || die 2 "give --test or --bundle, not both"
+        mode=${argument#--}
+        ;;
+    --yes) [[ $consent == never ]] || consent=yes ;;
+    --no-install) consent=never ;;
+    *) passed+=("$argument") ;;
+    esac
+done
+[[ $mode == run || ${#passed[@]} -eq 0 ]] || die 2 "--$mode takes no '${passed[0]}'; leave it out"
+
+provide_packages "$mode" "$consent"
+case $mode in
+test)
+    compile ON all
+    exec ctest --test-dir "$build" --verbose
+    ;;
+bundle)
+    compile OFF bundle
+    printf '%s\n' "$build/archbench-bundle.tar.gz"
+    ;;
+run)
+    compile OFF archbench
+    [[ ! -w $root ]] || export ARCHBENCH_RESULTS=${ARCHBENCH_RESULTS:-$root/results}
+    exec "$build/archbench" run ${passed[@]+"${passed[@]}"}
+    ;;
+esac
