@@ -111,14 +111,25 @@ KERNEL_INLINE vf32 simd_sqrt(vf32 value) {
 #endif
 }
 
+/* For positive values, to about the last bit. With AVX-512 it avoids the slow divider. */
+KERNEL_INLINE vf32 simd_newton_sqrt(vf32 value) {
 #ifdef __AVX512F__
-#define SIMD_HAS_RSQRT14 1
-
-/* 1 / sqrt, to 14 bits. */
-KERNEL_INLINE vf32 simd_rsqrt14(vf32 value) {
-    return _mm512_rsqrt14_ps(value);
-}
+    const vf32 inverse = _mm512_rsqrt14_ps(value);
+    const vf32 rough = value * inverse;
+    return rough + (value - rough * rough) * (0.5F * inverse);
+#else
+    return simd_sqrt(value);
 #endif
+}
+
+/* What simd_truncate leaves out. */
+KERNEL_INLINE vf32 simd_fraction(vf32 value) {
+#ifdef __AVX512F__
+    return _mm512_reduce_ps(value, _MM_FROUND_TO_ZERO | _MM_FROUND_NO_EXC);
+#else
+    return value - simd_to_float(simd_truncate(value));
+#endif
+}
 
 /* table[index] for indices below F32_LANES: one load and a shuffle, far cheaper than a gather. */
 KERNEL_INLINE vf32 simd_lookup(const float *table, vi32 index) {

@@ -12,7 +12,7 @@
 #define CMP_LARGEST_WINDOW 63
 
 /* The CPU kernel's scratch for each trace of a gather, in bytes. */
-#define CMP_SCRATCH_PER_TRACE 192
+#define CMP_SCRATCH_PER_TRACE 128
 
 struct cmp_gather {
     uint32_t first_trace, fold;

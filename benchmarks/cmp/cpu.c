@@ -1,4 +1,4 @@
-/* Semblance on a CPU. Constants: WINDOW, NEWTON. */
+/* Semblance on a CPU. Constants: WINDOW, LONG_RECORD, NEWTON. */
 #include "backends/cpu/simd.h"
 #include "base/sizes.h"
 #include "benchmarks/cmp/arguments.h"
@@ -93,90 +93,107 @@ static void cmp_naive(const struct cpu_call *call) {
 
 /* The tuned kernel gives a vector's lanes consecutive output times. A reflection's time grows no
  * faster than t0, so all lanes arrive within one vector's length of the first: an unaligned load
- * and a shuffle then replace each gather. It is bound by the vector pipes. Locating all of a
- * gather's arrivals before reading any keeps the root's latency away from the sums. */
+ * and a shuffle then replace each gather. It is bound by the vector pipes. The first lane's
+ * arrivals are found beforehand, for a vector of velocities at once, so no address waits for a
+ * root. */
 
-/* Where one trace is read for a vector of output times. */
-struct arrival {
-    vi32 index; /* from `taps` */
-    vf32 fraction;
-    const float *taps;
+struct method {
+    int window;
+    bool newton;      /* refine an estimate, where the exact root is slow */
+    bool long_record; /* fp32 is too coarse to subtract t0 from t */
 };
 
-_Static_assert(sizeof(struct arrival) <= CMP_SCRATCH_PER_TRACE, "the scratch is too small");
+/* For one trace, with a lane for each velocity. */
+struct anchors {
+    vi32 start;  /* whole samples from the first output time to its arrival */
+    vf32 origin; /* what makes a travel time, or in a long record a shift, relative to `start` */
+};
+
+_Static_assert(sizeof(struct anchors) <= CMP_SCRATCH_PER_TRACE, "the scratch is too small");
 _Static_assert(F32_LANES < CMP_SPARE_ZEROS, "the padding is too short");
 
-/* t - t0, in forms that stay accurate however late t0 is. */
-KERNEL_INLINE vf32 shift_of(vf32 t0, float squared, bool newton) {
-    const vf32 t_squared = t0 * t0 + squared;
-#ifdef SIMD_HAS_RSQRT14
-    if (newton) {
-        const vf32 inverse = simd_rsqrt14(t_squared);
-        const vf32 rough = t_squared * inverse - t0;
-        return rough + (squared - rough * (rough + 2 * t0)) * (0.5F * inverse);
-    }
-#endif
-    (void)newton;
-    return squared / (simd_sqrt(t_squared) + t0);
+/* t - t0, in a form that stays accurate however late t0 is. */
+KERNEL_INLINE vf32 shift_of(vf32 t0, vf32 squared) {
+    return squared / (simd_sqrt(t0 * t0 + squared) + t0);
 }
 
-KERNEL_INLINE void locate(const struct task *task, size_t sample, float velocity, int window,
-                          bool newton, struct arrival *restrict arrivals) {
-    const vf32 lanes = simd_to_float(simd_lane_numbers());
-    const vf32 t0 = task->gather.delay + (float)sample + lanes;
-    const size_t remaining = task->search.samples + window / 2 - sample;
-    const vf32 past_end = simd_broadcast((float)remaining);
-    const vf32 last_index = simd_broadcast(F32_LANES * (1 - 0x1p-24F));
-    const float slowness_squared = 1 / (velocity * velocity);
-    const float *trace = task->traces + sample;
-    for (size_t j = 0; j < task->gather.fold; j++, trace += task->search.pitch) {
-        const vf32 shift = shift_of(t0, task->moveouts[j] * slowness_squared, newton);
-        const vi32 start = simd_truncate(simd_min(shift, past_end));
-        const vf32 position = simd_min(shift - (float)start[0] + lanes, last_index);
-        const vi32 index = simd_truncate(position);
-        arrivals[j] = (struct arrival){index, position - simd_to_float(index), trace + start[0]};
+KERNEL_INLINE void find_anchors(const struct task *task, size_t sample, vf32 slowness_squared,
+                                struct method method, struct anchors *restrict anchors) {
+    const vf32 t0 = simd_broadcast(task->gather.delay + (float)sample);
+    const size_t remaining = task->search.samples + method.window / 2 - sample;
+    for (size_t j = 0; j < task->gather.fold; j++) {
+        const vf32 shift = shift_of(t0, task->moveouts[j] * slowness_squared);
+        anchors[j].start = simd_truncate(simd_min(shift, simd_broadcast((float)remaining)));
+        anchors[j].origin = simd_to_float(anchors[j].start) + (method.long_record ? (vf32){0} : t0);
     }
+}
+
+/* Where the lanes arrive, in samples after the anchor. Rounding may put one just outside the
+ * vector; it is then read from the nearest pair of samples. */
+KERNEL_INLINE vf32 position_of(vf32 t0, float moveout, float slowness_squared, float origin,
+                               struct method method) {
+    const vf32 slowness = simd_broadcast(slowness_squared);
+    const vf32 t_squared = moveout * slowness + t0 * t0;
+    vf32 position;
+    if (method.long_record)
+        position = shift_of(t0, moveout * slowness) - origin + simd_to_float(simd_lane_numbers());
+    else
+        position = (method.newton ? simd_newton_sqrt(t_squared) : simd_sqrt(t_squared)) - origin;
+    return simd_min(position, simd_broadcast(F32_LANES * (1 - 0x1p-24F)));
 }
 
 /* Returns the semblance times the fold, and the sum at the window's centre. */
-KERNEL_INLINE vf32 coherence_of(const struct task *task, const struct arrival *arrivals, int window,
+KERNEL_INLINE vf32 coherence_of(const struct task *task, size_t sample, float slowness_squared,
+                                const struct anchors *anchors, size_t lane, struct method method,
                                 vf32 *centre_sum) {
+    const vf32 t0 = task->gather.delay + (float)sample + simd_to_float(simd_lane_numbers());
     vf32 sums[CMP_LARGEST_WINDOW];
     vf32 energies[3] = {simd_broadcast(task->gather.epsilon)};
-    for (int w = 0; w < window; w++)
+    for (int w = 0; w < method.window; w++)
         sums[w] = (vf32){0};
-    for (size_t j = 0; j < task->gather.fold; j++) {
-        const struct arrival arrival = arrivals[j];
-        vf32 before = simd_lookup(arrival.taps, arrival.index);
-        for (int w = 0; w < window; w++) {
-            const vf32 after = simd_lookup(arrival.taps + w + 1, arrival.index);
-            const vf32 a = before + arrival.fraction * (after - before);
+    const float *trace = task->traces + sample;
+    for (size_t j = 0; j < task->gather.fold; j++, trace += task->search.pitch) {
+        const vf32 position =
+            position_of(t0, task->moveouts[j], slowness_squared, anchors[j].origin[lane], method);
+        const vi32 index = simd_truncate(position);
+        const vf32 fraction = simd_fraction(position);
+        const float *taps = trace + anchors[j].start[lane];
+        vf32 before = simd_lookup(taps, index);
+        for (int w = 0; w < method.window; w++) {
+            const vf32 after = simd_lookup(taps + w + 1, index);
+            const vf32 a = before + fraction * (after - before);
             sums[w] += a;
             energies[w % 3] += a * a;
             before = after;
         }
     }
     vf32 coherent = {0};
-    for (int w = 0; w < window; w++)
+    for (int w = 0; w < method.window; w++)
         coherent += sums[w] * sums[w];
-    *centre_sum = sums[window / 2];
+    *centre_sum = sums[method.window / 2];
     return coherent / (energies[0] + energies[1] + energies[2]);
 }
 
-KERNEL_INLINE void pick_vector(const struct task *task, size_t sample, int window, bool newton,
-                               struct arrival *arrivals) {
+KERNEL_INLINE void pick_vector(const struct task *task, size_t sample, struct method method,
+                               struct anchors *anchors) {
     vf32 best = simd_broadcast(-1);
     vf32 best_velocity = {0};
     vf32 best_sum = {0};
-    for (size_t v = 0; v < task->search.velocities; v++) {
-        const float velocity = velocity_at(task, v);
-        locate(task, sample, velocity, window, newton, arrivals);
-        vf32 sum;
-        const vf32 coherence = coherence_of(task, arrivals, window, &sum);
-        const vi32 better = coherence > best;
-        best = simd_select(better, coherence, best);
-        best_velocity = simd_select(better, simd_broadcast(velocity), best_velocity);
-        best_sum = simd_select(better, sum, best_sum);
+    for (size_t first = 0; first < task->search.velocities; first += F32_LANES) {
+        const vf32 velocities =
+            task->search.first_velocity +
+            ((float)first + simd_to_float(simd_lane_numbers())) * task->search.velocity_step;
+        const vf32 slowness_squared = 1 / (velocities * velocities);
+        find_anchors(task, sample, slowness_squared, method, anchors);
+        for (size_t v = 0; v < size_min(F32_LANES, task->search.velocities - first); v++) {
+            vf32 sum;
+            const vf32 coherence =
+                coherence_of(task, sample, slowness_squared[v], anchors, v, method, &sum);
+            const vi32 better = coherence > best;
+            best = simd_select(better, coherence, best);
+            best_velocity = simd_select(better, simd_broadcast(velocities[v]), best_velocity);
+            best_sum = simd_select(better, sum, best_sum);
+        }
     }
     for (size_t lane = 0; lane < F32_LANES && sample + lane < task->samples.end; lane++)
         store_pick(task, sample + lane, best[lane] / (float)task->gather.fold, best_velocity[lane],
@@ -184,18 +201,24 @@ KERNEL_INLINE void pick_vector(const struct task *task, size_t sample, int windo
 }
 
 static void cmp_tuned(const struct cpu_call *call) {
-    const int window = constant_value(call->constants, "WINDOW");
-    const bool newton = constant_value(call->constants, "NEWTON");
+    const struct method method = {constant_value(call->constants, "WINDOW"),
+                                  constant_value(call->constants, "NEWTON"),
+                                  constant_value(call->constants, "LONG_RECORD")};
     for (struct task task; next_task(call, &task);) {
         size_t sample = task.samples.begin;
         /* Before time zero, arrivals run backward. */
         for (; sample < task.samples.end && task.gather.delay + (float)sample < 0; sample++)
-            pick_one(&task, sample, (size_t)window);
+            pick_one(&task, sample, (size_t)method.window);
+        /* The usual methods are spelt out, so that each gets code of its own. */
         for (; sample < task.samples.end; sample += F32_LANES) {
-            if (window == 3)
-                pick_vector(&task, sample, 3, newton, call->scratch);
+            if (method.window != 3)
+                pick_vector(&task, sample, method, call->scratch);
+            else if (method.long_record)
+                pick_vector(&task, sample, (struct method){3, false, true}, call->scratch);
+            else if (method.newton)
+                pick_vector(&task, sample, (struct method){3, true, false}, call->scratch);
             else
-                pick_vector(&task, sample, window, newton, call->scratch);
+                pick_vector(&task, sample, (struct method){3, false, false}, call->scratch);
         }
     }
 }
