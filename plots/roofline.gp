@@ -15,10 +15,11 @@ smaller(a, b) = a < b ? a : b
 larger(a, b) = a > b ? a : b
 peak = larger(roof_fp32, roof_fp64)
 widest = larger(roof_read, larger(roof_copy, roof_update))
-stats data using 1:2 nooutput
-first = smaller(STATS_min_x, peak / widest) / 4
-set xrange [first:larger(STATS_max_x, peak / widest) * 4]
-set yrange [smaller(STATS_min_y / 2, first * widest):larger(STATS_max_y, peak) * 2]
+stats data using 1 name 'intensity' nooutput
+stats data using 2 name 'rate' nooutput
+first = smaller(intensity_min, peak / widest) / 4
+set xrange [first:larger(intensity_max, peak / widest) * 4]
+set yrange [smaller(rate_min / 2, first * widest):larger(rate_max, peak) * 2]
 
 set logscale xy
 set format xy '%g'

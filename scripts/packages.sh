@@ -37,8 +37,8 @@ has_library() {
 compiles() {
     local compiler
     read -ra compiler <<<"${CC:-cc}"
-    printf '#include <%s>\nint main(void) { return 0; }\n' "$1" |
-        "${compiler[@]}" "${@:2}" -x c - -o /dev/null 2>/dev/null
+    "${compiler[@]}" "${@:2}" -x c - -o /dev/null 2>/dev/null <<<"#include <$1>
+int main(void) { return 0; }"
 }
 
 has_pocl() {

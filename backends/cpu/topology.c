@@ -79,8 +79,8 @@ bool topology_pin_threads(hwloc_topology_t topology, int threads, struct error *
     int pinned = 0;
 #pragma omp parallel reduction(+ : pinned)
     {
-        hwloc_obj_t processor = hwloc_get_obj_inside_cpuset_by_type(topology, chosen, HWLOC_OBJ_PU,
-                                                                    omp_get_thread_num());
+        hwloc_obj_t processor = hwloc_get_obj_inside_cpuset_by_type(
+            topology, chosen, HWLOC_OBJ_PU, omp_get_thread_num() % hwloc_bitmap_weight(chosen));
         pinned +=
             processor && hwloc_set_cpubind(topology, processor->cpuset, HWLOC_CPUBIND_THREAD) == 0;
     }

@@ -1,0 +1,111 @@
+/* The promises of device.h, on every backend. */
+#include "tests/support/devices.h"
+#include "tests/support/shell.h"
+
+#include <stdint.h>
+
+TestSuite(device, IN_SCRATCH_FOLDER);
+
+extern const struct kernel_source probe_kernels;
+
+enum { GROUP = 64, GROUPS = 33, COUNT = GROUP * GROUPS };
+
+static void on_every_device(void (*test)(struct device *device)) {
+    const struct test_devices devices = devices_of(NULL);
+    for (size_t i = 0; i < devices.count; i++) {
+        struct device device;
+        cr_assert(device_open(&device, &devices.items[i]), "%s", device.error.message);
+        test(&device);
+        device_close(&device);
+    }
+}
+
+static struct program *build(struct device *device, const struct kernel_source *source) {
+    const struct constants constants = {2, {{"GROUP", GROUP}, {"GROUPS", GROUPS}}};
+    return device_build(device, source, &constants);
+}
+
+static void transfer_at_offsets(struct device *device) {
+    struct buffer buffer;
+    char text[12] = "";
+    device_allocate(device, 13, &buffer);
+    device_fill(device, &buffer, 0, '.', 13);
+    device_upload(device, &buffer, 3, "abcde", 5);
+    device_fill(device, &buffer, 5, '-', 1);
+    device_download(device, &buffer, 1, text, 11);
+    cr_assert(device_finish(device), "%s", device->error.message);
+    cr_expect_str_eq(text, "..ab-de....", "%s", device->info->handle);
+    device_release(device, &buffer);
+}
+
+Test(device, transfers_and_fills_work_at_any_offset) {
+    on_every_device(transfer_at_offsets);
+}
+
+static void launch_across_queues(struct device *device) {
+    struct buffer numbers;
+    struct buffer count;
+    struct host_buffer pinned;
+    device_allocate(device, COUNT * sizeof(uint32_t), &numbers);
+    device_allocate(device, sizeof(uint32_t), &count);
+    device_allocate_host(device, numbers.bytes, &pinned);
+    struct program *program = build(device, &probe_kernels);
+    cr_assert_not(device->failed, "%s", device->error.message);
+    uint32_t *host = pinned.data;
+    for (uint32_t i = 0; i < COUNT; i++)
+        host[i] = i;
+    const uint32_t addend = 1000;
+    const struct launch launch = {"probe", {&numbers, &count},   &addend, sizeof addend, GROUPS,
+                                  GROUP,   GROUP * sizeof addend};
+    device_fill(device, &count, 0, 0, count.bytes);
+    device_upload(device, &numbers, 0, host, numbers.bytes);
+    device_mark(device, 0);
+    for (int i = 0; i < 51; i++)
+        device_launch(device, program, &launch);
+    device_mark(device, 1);
+    device->queue = 1;
+    device_await(device, 1);
+    uint32_t counted = 0;
+    device_download(device, &numbers, 0, host, numbers.bytes);
+    device_download(device, &count, 0, &counted, sizeof counted);
+    cr_assert(device_finish(device), "%s", device->error.message);
+
+    cr_expect_eq(counted, 51 * COUNT, "%s", device->info->handle);
+    for (uint32_t i = 0; i < COUNT; i++)
+        cr_assert_eq(host[i], 51 * addend + (i ^ (GROUP - 1)), "%s", device->info->handle);
+    cr_expect_gt(device_seconds_between(device, 0, 1), 0, "%s", device->info->handle);
+    device_discard(device, program);
+    device_release(device, &numbers);
+    device_release(device, &count);
+    device_release_host(device, &pinned);
+}
+
+Test(device, local_memory_atomics_marks_and_the_second_queue_work) {
+    on_every_device(launch_across_queues);
+}
+
+static void fail_and_recover(struct device *device) {
+    struct buffer buffer;
+    device_allocate(device, 8, &buffer);
+    device_upload(device, &buffer, 4, "abcde", 5);
+    cr_expect_null(build(device, &probe_kernels));
+    cr_expect_not(device_finish(device));
+    expect_contains(device->error.message, "outside a buffer of 8");
+    cr_assert(device_recover(device));
+
+    struct program *program = build(device, &probe_kernels);
+    device_launch(device, program, &(struct launch){.kernel = "absent"});
+    cr_expect_not(device_finish(device));
+    expect_contains(device->error.message, "absent");
+    cr_assert(device_recover(device));
+    device_discard(device, program);
+    device_release(device, &buffer);
+    if (device->info->runs_cpu_kernels)
+        return;
+    cr_expect_null(build(device, &(struct kernel_source){"broken", "int x = misspelt;"}));
+    expect_contains(device->error.message, "misspelt");
+}
+
+Test(device, the_first_failure_is_kept_and_can_be_recovered_from) {
+    on_every_device(fail_and_recover);
+}

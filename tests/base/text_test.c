@@ -1,0 +1,34 @@
+#include "base/text.h"
+
+#include "base/sizes.h"
+
+#include <criterion/criterion.h>
+
+Test(text, only_a_whole_finite_number_parses) {
+    static const char *const bad[] = {"", "12x", "1,5", "nan", "inf", "1e999", "--1"};
+    double value = 0;
+    for (size_t i = 0; i < COUNT_OF(bad); i++)
+        cr_expect_not(text_to_number(bad[i], &value), "%s", bad[i]);
+    cr_expect(text_to_number("-2.5e3", &value) && value == -2500);
+}
+
+Test(text, quantities_get_three_digits_and_a_prefix) {
+    cr_expect_str_eq(text_si(3.414e9, "B/s").text, "3.41 GB/s");
+    cr_expect_str_eq(text_si(999.9e9, "B/s").text, "1.00 TB/s");
+    cr_expect_str_eq(text_bytes(1.5 * GIB).text, "1.5 GiB");
+    cr_expect_str_eq(text_utc(86400).text, "1970-01-02T00:00:00Z");
+}
+
+Test(text, a_full_buffer_stays_terminated) {
+    char buffer[8] = "";
+    TEXT_ADD(buffer, ", ", "%s", "one");
+    TEXT_ADD(buffer, ", ", "%s", "three");
+    TEXT_ADD(buffer, ", ", "%s", "more");
+    cr_expect_str_eq(buffer, "one, th");
+}
+
+Test(sizes, overflow_saturates) {
+    cr_expect_eq(size_multiply((size_t)1 << 40, (size_t)1 << 40), SIZE_MAX);
+    cr_expect_eq(size_add(SIZE_MAX, 2), SIZE_MAX);
+    cr_expect_eq(size_round_up(SIZE_MAX - 3, 128), SIZE_MAX);
+}

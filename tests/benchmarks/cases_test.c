@@ -1,0 +1,88 @@
+/* What must hold for every case. A new workload is covered without a change here. */
+#include "base/text.h"
+#include "harness/ceilings/cases.h"
+#include "tests/support/devices.h"
+#include "tests/support/shell.h"
+
+#include <string.h>
+
+TestSuite(cases, IN_SCRATCH_FOLDER);
+
+static void expect_every_case_right(const char *backend) {
+    const struct test_devices devices = devices_of(backend);
+    for (size_t i = 0; case_at(i); i++)
+        expect_right(solved_problem(case_at(i), NULL, ""), devices, true);
+}
+
+Test(cases, every_variant_shape_and_instruction_set_is_right_on_the_cpu) {
+    expect_every_case_right("cpu");
+}
+
+Test(cases, every_variant_and_shape_is_right_under_opencl) {
+    expect_every_case_right("opencl");
+}
+
+Test(cases, every_variant_and_shape_is_right_under_cuda) {
+    expect_every_case_right("cuda");
+}
+
+Test(cases, every_ceiling_is_right_in_every_shape) {
+    const struct test_devices devices = devices_of(NULL);
+    for (size_t i = 0; i < CEILING_COUNT; i++) {
+        const bool arithmetic = i == CEILING_FP32 || i == CEILING_FP64;
+        expect_right(solved_problem(&ceiling_cases[i], NULL, arithmetic ? "iterations=128" : ""),
+                     devices, true);
+    }
+}
+
+static void do_nothing(struct job *job) {
+    (void)job;
+}
+
+static bool passes(const struct problem *problem, const struct variant *variant,
+                   const struct device_info *info) {
+    struct device device;
+    struct rig rig;
+    device_open(&device, info);
+    rig_open(&rig, &device, problem, variant, NULL);
+    rig_use_shape(&rig, variant->cpu_shapes[0] ? variant->cpu_shapes[0] : "");
+    const bool passed = rig_check(&rig).passed;
+    cr_assert_not(device.failed, "%s", device.error.message);
+    rig_close(&rig);
+    device_close(&device);
+    return passed;
+}
+
+Test(cases, no_check_passes_a_job_that_does_nothing) {
+    const struct device_info *cpu = devices_of("cpu").items;
+    for (size_t i = 0; case_at(i); i++) {
+        struct bench_case idle = *case_at(i);
+        idle.run = do_nothing;
+        struct problem problem = *solved_problem(case_at(i), NULL, "");
+        problem.bench = &idle;
+        for (const struct variant *variant = idle.variants; variant->name; variant++)
+            cr_expect_not(passes(&problem, variant, cpu), "%s %s", idle.name, variant->name);
+    }
+}
+
+Test(cases, all_have_the_variants_naive_and_tuned_for_every_device) {
+    for (size_t i = 0; case_at(i); i++) {
+        const struct variant *naive = variant_named(case_at(i), "naive");
+        const struct variant *tuned = variant_named(case_at(i), "tuned");
+        cr_expect(naive && naive->cpu_shapes[0] && naive->gpu_shapes[0] && tuned &&
+                      tuned->cpu_shapes[0] && tuned->gpu_shapes[0],
+                  "%s", case_at(i)->name);
+    }
+}
+
+Test(cases, all_are_in_the_manual_with_their_keys) {
+    const char *manual = succeed("cat \"$SOURCE/docs/workloads.md\"");
+    for (size_t i = 0; case_at(i); i++) {
+        expect_contains(manual, case_at(i)->name);
+        for (const struct parameter *key = case_at(i)->parameters; key->key; key++) {
+            char quoted[64];
+            TEXT_SET(quoted, "`%s`", key->key);
+            cr_expect(strstr(manual, quoted), "%s of %s", quoted, case_at(i)->name);
+        }
+    }
+}

@@ -1,0 +1,142 @@
+/* `archbench run`, and the run folder that users' scripts read. */
+#include "base/sizes.h"
+#include "base/text.h"
+#include "tests/support/devices.h"
+#include "tests/support/shell.h"
+
+#include <string.h>
+
+TestSuite(run, IN_SCRATCH_FOLDER);
+
+#define SMALLEST_RUN "archbench run heat --size tiny --device cpu" BRIEFLY
+
+Test(run, results_have_every_promised_column) {
+    succeed(SMALLEST_RUN "--out run");
+    char header[1024];
+    TEXT_SET(header, ",%s,", succeed("head -n 1 run/results.csv | tr -d '\\n'"));
+    char promised[] =
+        "format case case_version size parameters input device device_name device_id variant "
+        "threads tuning started ended status reason error tolerance work unit seconds rate "
+        "rate_low rate_high samples total_seconds upload_seconds download_seconds flops bytes "
+        "working_set bound roof roof_fraction joules watts energy_source";
+    for (char *rest = promised, *name; (name = strsep(&rest, " "));) {
+        char cell[64];
+        TEXT_SET(cell, ",%s,", name);
+        expect_contains(header, cell);
+    }
+    expect_contains(succeed("head -n 1 run/ceilings.csv"), "device,ceiling,value,unit");
+    const struct csv_table results = read_csv("run/results.csv");
+    cr_expect_str_empty(csv_cell(&results, 0, "roof"));
+}
+
+Test(run, a_row_follows_from_its_samples_and_its_roof) {
+    const char *table = succeed("archbench run heat --size tiny --device cpu --tune-time 0 "
+                                "--no-report --out run");
+    expect_contains(table, "cells/s");
+    expect_contains(table, "% copy");
+    const struct csv_table results = read_csv("run/results.csv");
+    const double seconds = csv_cell_number(&results, 0, "seconds");
+    const double rate = csv_cell_number(&results, 0, "rate");
+    cr_expect_eq(rate, 1089.0 * 65 * 20 / seconds);
+    cr_expect_str_eq(csv_cell(&results, 0, "bound"), "copy");
+    cr_expect_float_eq(csv_cell_number(&results, 0, "roof_fraction"),
+                       8 * rate / csv_cell_number(&results, 0, "roof"), 1e-9);
+    expect_contains(csv_cell(&results, 0, "flags"), "cached");
+
+    const struct csv_table samples = read_csv("run/samples.csv");
+    int count = 0;
+    int balance = 0;
+    for (size_t row = 0; row < samples.row_count; row++) {
+        const double sample = csv_cell_number(&samples, row, "seconds");
+        if (text_equal(csv_cell(&samples, row, "kind"), "result")) {
+            count++;
+            balance += (sample > seconds) - (sample < seconds);
+        }
+    }
+    cr_expect_eq(count, csv_cell_number(&results, 0, "samples"));
+    cr_expect_eq(balance, 0);
+    const struct csv_table kernels = read_csv("run/kernels.csv");
+    cr_expect_eq(csv_cell_number(&kernels, 0, "calls"), 20);
+    cr_expect_str_eq(succeed("cut -d, -f2 run/ceilings.csv | xargs"),
+                     "ceiling read copy update fp32 fp64\n");
+}
+
+Test(run, transfers_count_toward_the_total_of_an_opencl_device) {
+    devices_of("opencl");
+    succeed("archbench run heat --size tiny --device opencl --out run" BRIEFLY);
+    const struct csv_table results = read_csv("run/results.csv");
+    const double upload = csv_cell_number(&results, 0, "upload_seconds");
+    const double download = csv_cell_number(&results, 0, "download_seconds");
+    cr_expect(upload > 0 && download > 0);
+    cr_expect_float_eq(csv_cell_number(&results, 0, "total_seconds"),
+                       upload + download + csv_cell_number(&results, 0, "seconds"), 1e-12);
+}
+
+Test(run, threads_and_instruction_set_can_be_chosen) {
+    succeed(SMALLEST_RUN "--threads 1 --isa baseline --out run");
+    const struct csv_table results = read_csv("run/results.csv");
+    cr_expect_eq(csv_cell_number(&results, 0, "threads"), 1);
+    expect_contains(succeed("cat run/machine.csv"), "baseline");
+}
+
+Test(run, a_label_stays_text_and_the_recorded_command_repeats_it) {
+    succeed(SMALLEST_RUN "--label $'=1+1, \"it\\'s\"\\n`touch ran`'");
+    char folder[256];
+    TEXT_SET(folder, "%s", succeed("printf %%s results/*/*"));
+    cr_expect_str_eq(machine_fact(folder, "label"), "=1+1, \"it's\"\n`touch ran`");
+    succeed("%s --out again && test ! -e ran", machine_fact(folder, "command"));
+    cr_expect_str_eq(machine_fact("again", "label"), machine_fact(folder, "label"));
+}
+
+Test(run, an_earlier_run_is_never_overwritten) {
+    succeed(SMALLEST_RUN "--out 'runs/%%h' && cp -r runs before");
+    expect_refusal("run heat --out 'runs/%h'", "already holds a run");
+    succeed("diff -r before runs && test ! -e 'runs/%%h'");
+    succeed(SMALLEST_RUN "&" SMALLEST_RUN "&&" SMALLEST_RUN "&& wait $!");
+    cr_expect_str_eq(succeed("ls results/*/*/results.csv | wc -l"), "3\n");
+}
+
+Test(run, an_input_is_known_by_name_and_content_also_from_a_pipe) {
+    need_data();
+    succeed("archbench run cmp --input data/cmp/syn_cmp.su --device cpu --out file" BRIEFLY);
+    succeed("cat data/cmp/syn_cmp.su | archbench run cmp --input /dev/stdin --device cpu "
+            "--out pipe" BRIEFLY);
+    const struct csv_table file = read_csv("file/results.csv");
+    const struct csv_table pipe = read_csv("pipe/results.csv");
+    const char *input = csv_cell(&file, 0, "input");
+    cr_assert(text_starts_with(input, "syn_cmp.su ") && strlen(input) == 11 + 16);
+    expect_contains(csv_cell(&pipe, 0, "input"), input + 11);
+}
+
+Test(run, bad_input_gets_one_line_and_no_folder) {
+    static const char *const mistakes[][2] = {
+        {"", "name a command"},
+        {"walk", "unknown command 'walk'"},
+        {"run hate", "unknown case 'hate'; choose from"},
+        {"run --device tpu0", "unknown device 'tpu0'"},
+        {"run --device opencl99", "no device 'opencl99'"},
+        {"run --size huge", "unknown size 'huge'"},
+        {"run --variant best", "unknown variant 'best'"},
+        {"run --fast", "--fast"},
+        {"run --size", "--size"},
+        {"run --threads 0", "--threads 0"},
+        {"run --threads 99999", "processors"},
+        {"run --isa mmx", "unknown instruction set"},
+        {"run heat --set colour=3", "unknown key 'colour'"},
+        {"run heat --set width", "KEY=VALUE"},
+        {"run heat --set width=wide", "give a whole number from 3"},
+        {"run heat --set width=1e8 --set height=1e8", "is available"},
+        {"run cmp --set gathers=1e7 --set samples=60000", "is available"},
+        {"run heat --device cpu --shape ROWS=3", "has no shape"},
+        {"run cmp --input absent.su", "absent.su"},
+        {"run cmp --input $'two\\nlines.su'", "lines.su"},
+        {"run cmp --input empty.su", "empty"},
+        {"run cmp --input .", "folder"},
+        {"run --input empty.su", "needs its case"},
+        {"run heat --device cpu --out empty.su/run", "give --out a folder"},
+        {"list colours", "cannot list 'colours'"},
+    };
+    succeed("touch empty.su");
+    for (size_t i = 0; i < COUNT_OF(mistakes); i++)
+        expect_refusal(mistakes[i][0], mistakes[i][1]);
+}

@@ -1,0 +1,157 @@
+#include "tests/support/shell.h"
+
+#include "base/files.h"
+#include "base/library.h"
+#include "base/sizes.h"
+#include "base/text.h"
+
+#include <ftw.h>
+#include <spawn.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+static char scratch[PATH_MAX];
+static char data_folder[PATH_MAX];
+
+/* Tests run side by side, and threads that spin would starve each other. The variable is read when
+ * a program starts, and Criterion starts one for each test. */
+__attribute__((constructor)) static void share_the_processors(void) {
+    setenv("OMP_WAIT_POLICY", "passive", 0);
+}
+
+void *keep(void *memory) {
+    static void *volatile kept[8192];
+    static size_t count;
+    cr_assert(memory && count < COUNT_OF(kept));
+    kept[count++] = memory;
+    return memory;
+}
+
+void enter_scratch_folder(void) {
+    const char *data = getenv("ARCHBENCH_DATA");
+    if (data && *data)
+        cr_assert(realpath(data, data_folder), "ARCHBENCH_DATA names no folder: %s", data);
+    const char *temporary = getenv("TMPDIR");
+    TEXT_SET(scratch, "%s/archbench-test-XXXXXX", temporary ? temporary : "/tmp");
+    cr_assert(mkdtemp(scratch) && chdir(scratch) == 0);
+
+    char search[2 * PATH_MAX];
+    TEXT_SET(search, "%s:%s", program_folder().text, getenv("PATH"));
+    setenv("PATH", search, 1);
+    setenv("SOURCE", SOURCE_FOLDER, 1);
+    setenv("XDG_CACHE_HOME", path_join(scratch, "cache").text, 1);
+    setenv("POCL_CACHE_DIR", path_join(program_folder().text, "pocl-cache").text, 0);
+    unsetenv("ARCHBENCH_RESULTS");
+    unsetenv("ARCHBENCH_BUILD");
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status;
+    (void)kind;
+    (void)walk;
+    return remove(path);
+}
+
+void leave_scratch_folder(void) {
+    nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
+}
+
+void need_data(void) {
+    if (!data_folder[0])
+        cr_skip_test("ARCHBENCH_DATA is not set");
+    cr_assert(symlink(data_folder, "data") == 0);
+}
+
+void need_program(const char *name) {
+    if (shell("command -v %s", name).status != 0)
+        cr_skip_test("%s is not installed", name);
+}
+
+static const char *text_of(FILE *file) {
+    fseek(file, 0, SEEK_END);
+    const size_t length = (size_t)ftell(file);
+    char *text = keep(calloc(length + 1, 1));
+    fseek(file, 0, SEEK_SET);
+    cr_assert(fread(text, 1, length, file) == length);
+    fclose(file);
+    return text;
+}
+
+static struct reply run_command(char *command) {
+    FILE *out = tmpfile();
+    FILE *err = tmpfile();
+    cr_assert(out && err);
+    posix_spawn_file_actions_t actions;
+    posix_spawn_file_actions_init(&actions);
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", 0, 0);
+    posix_spawn_file_actions_adddup2(&actions, fileno(out), STDOUT_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, fileno(err), STDERR_FILENO);
+    char *words[] = {"bash", "-c", command, NULL};
+    pid_t child = 0;
+    int status = 0;
+    cr_assert(posix_spawnp(&child, "bash", &actions, NULL, words, environ) == 0);
+    cr_assert(waitpid(child, &status, 0) == child);
+    posix_spawn_file_actions_destroy(&actions);
+    return (struct reply){WIFEXITED(status) ? WEXITSTATUS(status) : -1, text_of(out), text_of(err)};
+}
+
+__attribute__((format(printf, 1, 0))) static char *command_of(const char *format, va_list values) {
+    char *command = NULL;
+    cr_assert(vasprintf(&command, format, values) >= 0);
+    return keep(command);
+}
+
+struct reply shell(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    char *command = command_of(format, values);
+    va_end(values);
+    return run_command(command);
+}
+
+const char *succeed(const char *format, ...) {
+    va_list values;
+    va_start(values, format);
+    char *command = command_of(format, values);
+    va_end(values);
+    const struct reply reply = run_command(command);
+    cr_assert_eq(reply.status, 0, "%s\nexited with %d:\n%s%s", command, reply.status, reply.out,
+                 reply.err);
+    return reply.out;
+}
+
+void check_contains(const char *text, const char *part, const char *file, int line) {
+    cr_expect(strstr(text, part), "%s:%d: no '%s' in:\n%s", file, line, part, text);
+}
+
+void expect_refusal(const char *arguments, const char *cause) {
+    const struct reply reply = shell("archbench %s", arguments);
+    const char *line_end = strchr(reply.err, '\n');
+    cr_expect(reply.status == 2 && !*reply.out && line_end && !line_end[1] &&
+                  strstr(reply.err, cause),
+              "archbench %s\nshould say '%s', but exited with %d:\n%s%s", arguments, cause,
+              reply.status, reply.out, reply.err);
+    cr_expect(access("results", F_OK) != 0, "archbench %s made a run folder", arguments);
+}
+
+struct csv_table read_csv(const char *path) {
+    struct csv_table table;
+    struct error error;
+    cr_assert(csv_read(path, &table, &error), "%s", error.message);
+    keep(table.cells);
+    keep(table.storage);
+    return table;
+}
+
+const char *machine_fact(const char *run_folder, const char *key) {
+    const struct csv_table facts = read_csv(path_join(run_folder, "machine.csv").text);
+    for (size_t row = 0; row < facts.row_count; row++) {
+        if (text_equal(csv_cell(&facts, row, "key"), key))
+            return csv_cell(&facts, row, "value");
+    }
+    cr_assert_fail("machine.csv has no key '%s'", key);
+    return "";
+}
