@@ -19,7 +19,8 @@ include(cmake/registry.cmake)
 # Everything below suite/. Folders are globbed, so a new file, workload or backend edits no list.
 add_library(archbench_core STATIC)
 target_link_libraries(archbench_core PUBLIC archbench_options)
-archbench_add_sources(archbench_core base backends benchmarks benchmarks/formats harness plots)
+archbench_add_sources(archbench_core base backends benchmarks benchmarks/formats
+  benchmarks/primitives harness plots)
 archbench_add_workload(archbench_core harness/ceilings)
 
 archbench_find_folders(ARCHBENCH_WORKLOADS benchmarks workload.c)

@@ -27,65 +27,80 @@ const char *path_base_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
-static bool read_stream(int descriptor, struct file_view *view) {
-    unsigned char *data = NULL;
-    size_t capacity = 0;
-    for (;;) {
-        if (view->size == capacity) {
-            capacity = size_max(MIB, 2 * capacity);
-            data = realloc(data, capacity);
-            if (!data)
-                return false;
-            view->data = data;
-        }
-        const ssize_t count = read(descriptor, data + view->size, capacity - view->size);
-        if (count <= 0)
-            return count == 0;
-        view->size += (size_t)count;
-    }
+void file_view_cut(struct file_view *view, size_t bytes) {
+    view->size = size_min(view->size, bytes);
+    if (view->pipe)
+        fclose(view->pipe);
+    view->pipe = NULL;
 }
 
-static bool map_file(int descriptor, size_t size, struct file_view *view) {
-    void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, descriptor, 0);
-    if (data == MAP_FAILED)
-        return false;
-    *view = (struct file_view){.data = data, .size = size, .mapped = true};
+static bool grow(struct file_view *view) {
+    const size_t capacity = size_max(MIB, 2 * view->capacity);
+    void *data = realloc((void *)view->data, capacity);
+    if (data) {
+        view->data = data;
+        view->capacity = capacity;
+    }
+    return data != NULL;
+}
+
+bool file_view_reach(struct file_view *view, size_t bytes, struct error *error) {
+    while (view->pipe && view->size < bytes) {
+        if (view->size == view->capacity && !grow(view))
+            return FAIL(error, "is too long for the memory; use a part of it");
+        view->size += fread((unsigned char *)view->data + view->size, 1,
+                            size_min(view->capacity, bytes) - view->size, view->pipe);
+        if (ferror(view->pipe))
+            return FAIL(error, "cannot be read: %s", strerror(errno));
+        if (feof(view->pipe))
+            file_view_cut(view, view->size);
+    }
     return true;
 }
 
-static bool load(int descriptor, struct file_view *view, struct error *error) {
+static bool begin(struct file_view *view, struct error *error) {
     struct stat status;
-    if (fstat(descriptor, &status) != 0)
+    if (fstat(fileno(view->pipe), &status) != 0)
         return FAIL(error, "%s", strerror(errno));
-    bool loaded = true;
-    if (S_ISFIFO(status.st_mode))
-        loaded = read_stream(descriptor, view);
-    else if (!S_ISREG(status.st_mode))
+    if (S_ISFIFO(status.st_mode)) {
+        if (!file_view_reach(view, 16, error))
+            return false;
+    } else if (!S_ISREG(status.st_mode)) {
         return FAIL(error, "is a %s; name a file", S_ISDIR(status.st_mode) ? "folder" : "device");
-    else if (status.st_size > 0)
-        loaded = map_file(descriptor, (size_t)status.st_size, view);
-    if (!loaded)
-        return FAIL(error, "cannot be read: %s", strerror(errno));
+    } else if (status.st_size > 0) {
+        const size_t size = (size_t)status.st_size;
+        void *data = mmap(NULL, size, PROT_READ, MAP_PRIVATE, fileno(view->pipe), 0);
+        if (data == MAP_FAILED)
+            return FAIL(error, "cannot be read: %s", strerror(errno));
+        fclose(view->pipe);
+        *view = (struct file_view){data, size, size, .mapped = true};
+    }
     return view->size > 0 || FAIL(error, "is empty; copy or export it again");
 }
 
-bool file_view_open(const char *path, struct file_view *view, struct error *error) {
-    *view = (struct file_view){0};
-    const int descriptor = open(path, O_RDONLY | O_CLOEXEC);
-    if (descriptor < 0)
+static bool open_view(const char *path, size_t bytes, struct file_view *view, struct error *error) {
+    *view = (struct file_view){.pipe = fopen(text_equal(path, "-") ? "/dev/stdin" : path, "re")};
+    if (!view->pipe)
         return FAIL(error, "%s: %s; check the path", path, strerror(errno));
-    const bool loaded = load(descriptor, view, error);
-    close(descriptor);
-    if (!loaded) {
-        file_view_close(view);
-        error_prefix(error, path);
-    }
-    return loaded;
+    if (begin(view, error) && file_view_reach(view, bytes, error))
+        return true;
+    file_view_close(view);
+    error_prefix(error, path);
+    return false;
+}
+
+bool file_view_open(const char *path, struct file_view *view, struct error *error) {
+    return open_view(path, SIZE_MAX, view, error);
+}
+
+bool file_view_begin(const char *path, struct file_view *view, struct error *error) {
+    return open_view(path, 0, view, error);
 }
 
 void file_view_close(struct file_view *view) {
+    file_view_cut(view, 0);
     if (view->mapped)
-        munmap((void *)view->data, view->size);
+        munmap((void *)view->data, view->capacity);
     else
         free((void *)view->data);
     *view = (struct file_view){0};

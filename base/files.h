@@ -15,14 +15,24 @@ struct path {
 struct path path_join(const char *folder, const char *name);
 const char *path_base_name(const char *path);
 
-/* A file's bytes, read-only: mapped, or read to its end if it is a pipe. Never empty. */
+/* A file's bytes, read-only: mapped, or read into memory if it is a pipe. Never empty. The path
+ * "-" is standard input. */
 struct file_view {
     const unsigned char *data;
     size_t size;
+    size_t capacity;
     bool mapped;
+    FILE *pipe; /* while it has more */
 };
 
 bool file_view_open(const char *path, struct file_view *view, struct error *error);
+
+/* For files that may be far longer than what is needed. A pipe is read only as far as it is
+ * reached for, which may move `data`; `size` then stays below `bytes` only at the file's end. */
+bool file_view_begin(const char *path, struct file_view *view, struct error *error);
+bool file_view_reach(struct file_view *view, size_t bytes, struct error *error);
+void file_view_cut(struct file_view *view, size_t bytes);
+
 void file_view_close(struct file_view *view);
 
 /* The trimmed first line of a small file, such as those in /sys. False if it cannot be read. */

@@ -2,6 +2,17 @@
 
 #include "base/sizes.h"
 
+void plan_rows(struct plan *plan, struct rows rows) {
+    plan->buffer_bytes[rows.buffer] = size_multiply(rows.count, rows.bytes);
+    plan->staging_bytes = size_max(plan->staging_bytes, rows.bytes);
+}
+
+void job_launch(struct job *job, const int *buffers, struct launch launch) {
+    for (size_t i = 0; buffers[i] >= 0; i++)
+        launch.buffers[i] = &job->buffers[buffers[i]];
+    device_launch(job->device, job->program, &launch);
+}
+
 static size_t slab_rows(const struct job *job, struct rows rows, size_t first) {
     return size_min(rows.count - first, job->staging.bytes / rows.bytes);
 }

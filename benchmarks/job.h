@@ -50,6 +50,9 @@ struct rows {
     size_t bytes; /* of one row */
 };
 
+/* Plans a buffer for the rows, and staging for one of them. */
+void plan_rows(struct plan *plan, struct rows rows);
+
 /* `make` and `compare` are called from several threads at once. */
 void job_upload_rows(struct job *job, struct rows rows,
                      void (*make)(const struct job *job, size_t row, void *data));
@@ -62,6 +65,10 @@ void job_compare_rows(struct job *job, struct rows rows,
 bool job_visit_rows(struct job *job, struct rows rows,
                     void (*visit)(void *context, size_t row, const void *data), void *context,
                     struct error *error);
+
+/* Queues a kernel of the job's program, on the buffers that BUFFERS(...) lists by index. */
+void job_launch(struct job *job, const int *buffers, struct launch launch);
+#define BUFFERS(...) ((const int[]){__VA_ARGS__, -1})
 
 static inline size_t job_constant(const struct job *job, const char *name) {
     return (size_t)constant_value(&job->constants, name);

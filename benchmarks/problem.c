@@ -22,7 +22,8 @@ const struct parameter *parameter_for(const struct bench_case *bench, const char
 bool request_overrides_size(const struct request *request) {
     for (size_t i = 0; i < request->setting_count; i++) {
         const struct parameter *parameter = parameter_for(request->bench, request->settings[i]);
-        if (parameter && parameter->defaults[SIZE_TINY] != parameter->defaults[SIZE_LARGE])
+        if (parameter && (parameter->is_file ||
+                          parameter->defaults[SIZE_TINY] != parameter->defaults[SIZE_LARGE]))
             return true;
     }
     return request->input_path != NULL;
@@ -36,15 +37,22 @@ static bool apply_setting(struct problem *problem, const char *setting, struct e
         return FAIL(error, "--set %s: the input file decides %s; leave one of them out", setting,
                     parameter->key);
     const char *equals = strchr(setting, '=');
+    const ptrdiff_t index = parameter - problem->bench->parameters;
+    problem->given[index] = true;
+    if (parameter->is_file) {
+        struct named_file *file = &problem->files[index];
+        file_view_close(&file->view);
+        file->path = equals ? equals + 1 : "";
+        return *file->path ? file_view_open(file->path, &file->view, error)
+                           : FAIL(error, "--set %s: name a file (%s)", setting, parameter->help);
+    }
     double value = 0;
     if (!equals || !text_to_number(equals + 1, &value) || value < parameter->least ||
         value > parameter->most || (!parameter->fractional && value != floor(value)))
         return FAIL(error, "--set %s: give a %snumber from %s to %s (%s)", setting,
                     parameter->fractional ? "" : "whole ", text_exact(parameter->least).text,
                     text_exact(parameter->most).text, parameter->help);
-    const ptrdiff_t index = parameter - problem->bench->parameters;
     problem->values[index] = value;
-    problem->given[index] = true;
     return true;
 }
 
@@ -52,9 +60,16 @@ static void describe(const struct request *request, struct problem *problem) {
     problem->size_name = size_names[request->size];
     if (request_overrides_size(request))
         problem->size_name = request->input_path ? "input" : "custom";
-    for (size_t i = 0; problem->bench->parameters[i].key; i++)
-        TEXT_ADD(problem->parameters, " ", "%s=%s", problem->bench->parameters[i].key,
-                 text_exact(problem->values[i]).text);
+    for (size_t i = 0; problem->bench->parameters[i].key; i++) {
+        const struct parameter *parameter = &problem->bench->parameters[i];
+        const struct file_view *file = &problem->files[i].view;
+        if (!parameter->is_file)
+            TEXT_ADD(problem->parameters, " ", "%s=%s", parameter->key,
+                     text_exact(problem->values[i]).text);
+        else if (problem->given[i])
+            TEXT_ADD(problem->parameters, " ", "%s=%s", parameter->key,
+                     hash_text(file->data, file->size).text);
+    }
     if (problem->input_path)
         TEXT_SET(problem->input_name, "%s %s", path_base_name(problem->input_path),
                  hash_text(problem->input.data, problem->input.size).text);
@@ -73,7 +88,8 @@ bool problem_define(const struct request *request, struct problem *problem, stru
     for (size_t i = 0; defined && i < request->setting_count; i++)
         defined = apply_setting(problem, request->settings[i], error);
     if (defined && request->input_path)
-        defined = file_view_open(request->input_path, &problem->input, error);
+        defined = (bench->reads_in_part ? file_view_begin : file_view_open)(request->input_path,
+                                                                            &problem->input, error);
     if (defined && bench->define(problem, error)) {
         describe(request, problem);
         return true;
@@ -106,4 +122,6 @@ void problem_release(struct problem *problem) {
         problem->bench->release(problem);
     problem->data = NULL;
     file_view_close(&problem->input);
+    for (size_t i = 0; i < MAX_PARAMETERS; i++)
+        file_view_close(&problem->files[i].view);
 }

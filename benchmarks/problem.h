@@ -10,7 +10,7 @@ enum size { SIZE_TINY, SIZE_SMALL, SIZE_STANDARD, SIZE_LARGE, SIZE_COUNT };
 
 extern const char *const size_names[SIZE_COUNT];
 
-enum { MAX_PARAMETERS = 16 };
+enum { MAX_PARAMETERS = 24 };
 
 /* A key of --set. */
 struct parameter {
@@ -20,6 +20,7 @@ struct parameter {
     double least, most;
     bool fractional;
     bool from_input; /* an input file decides it, so it cannot be set beside one */
+    bool is_file;    /* its value is a path, and there is no default */
 };
 
 #define AT_EVERY_SIZE(value)                                                                       \
@@ -42,6 +43,10 @@ struct problem {
     bool given[MAX_PARAMETERS];    /* by the user */
     struct file_view input;        /* empty for synthetic data */
     const char *input_path;
+    struct named_file {
+        const char *path; /* NULL if it is not given */
+        struct file_view view;
+    } files[MAX_PARAMETERS]; /* of the parameters that are files */
 
     void *data; /* the workload's own */
 
@@ -51,7 +56,7 @@ struct problem {
 
     /* For the columns of the same names. */
     const char *size_name; /* "input" or "custom" where the named size does not describe it */
-    char parameters[512];
+    char parameters[1024];
     char input_name[320];
 };
 

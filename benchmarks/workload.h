@@ -52,6 +52,7 @@ struct bench_case {
     const char *summary;
     const char *unit;       /* of work */
     const char *input_help; /* what --input may be; NULL if it takes none */
+    bool reads_in_part;     /* `define` reaches for what it needs of the input, and cuts it there */
     bool fp64;
     double tolerance;
     const struct parameter *parameters; /* ending with {0} */
@@ -65,6 +66,8 @@ struct bench_case {
 
     /* Fills `problem->shared`. May use OpenMP, like all that follows. */
     bool (*solve)(const struct problem *problem, struct error *error);
+
+    /* Called after `solve`, so it may depend on the answer. */
     struct work (*count)(const struct problem *problem, const struct variant *variant);
 
     /* Fills a zeroed plan. Called before `solve` too, to see what fits. */

@@ -4,7 +4,7 @@ set(ARCHBENCH_ISAS baseline)
 if(CMAKE_SYSTEM_PROCESSOR MATCHES "x86_64|AMD64")
   list(APPEND ARCHBENCH_ISAS avx2 avx512)
 endif()
-set(ARCHBENCH_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2)
+set(ARCHBENCH_FLAGS_avx2 -mavx2 -mfma -mbmi -mbmi2 -mpopcnt -mlzcnt -mmovbe)
 set(ARCHBENCH_FLAGS_avx512 ${ARCHBENCH_FLAGS_avx2}
   -mavx512f -mavx512bw -mavx512dq -mavx512vl -mprefer-vector-width=512)
 

@@ -19,7 +19,7 @@ bool tuning_cache_folder(struct path *folder) {
 
 struct entry {
     struct path folder, file;
-    char key[2048];
+    char key[3072];
 };
 
 static bool find_entry(const struct job *job, struct entry *entry) {

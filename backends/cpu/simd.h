@@ -35,6 +35,9 @@ enum { F32_LANES = VECTOR_BYTES / 4, LINE_VECTORS = CACHE_LINE / VECTOR_BYTES };
 typedef float vf32 __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef double vf64 __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef int32_t vi32 __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef int64_t vi64 __attribute__((vector_size(VECTOR_BYTES), may_alias));
+typedef long long vi64_native __attribute__((vector_size(VECTOR_BYTES))); /* the intrinsics' */
+typedef int16_t vi16_half __attribute__((vector_size(VECTOR_BYTES / 2), may_alias));
 typedef uint32_t vu32 __attribute__((vector_size(VECTOR_BYTES), may_alias));
 typedef float vf32_unaligned __attribute__((vector_size(VECTOR_BYTES), may_alias, aligned(4)));
 
@@ -88,9 +91,107 @@ KERNEL_INLINE vf32 simd_to_float(vi32 value) {
     return __builtin_convertvector(value, vf32);
 }
 
+/* F32_LANES bytes, one to a lane. */
+KERNEL_INLINE vi32 simd_widen_bytes(const uint8_t *bytes) {
+#if defined(__AVX512F__)
+    return (vi32)_mm512_cvtepu8_epi32(_mm_loadu_si128((const void *)bytes));
+#elif defined(__AVX2__)
+    return (vi32)_mm256_cvtepu8_epi32(_mm_loadl_epi64((const void *)bytes));
+#else
+    return (vi32){bytes[0], bytes[1], bytes[2], bytes[3]};
+#endif
+}
+
+/* To the nearest. */
+KERNEL_INLINE vi32 simd_round(vf32 value) {
+#ifdef X86
+    return (vi32)X86(cvtps_epi32)(value);
+#else
+    for (int lane = 0; lane < F32_LANES; lane++)
+        value[lane] = rintf(value[lane]);
+    return simd_truncate(value);
+#endif
+}
+
+/* Each lane holds two signed numbers of 16 bits. Returns their weighted sum. */
+KERNEL_INLINE vi32 simd_weigh_pairs(vi32 pairs, int low_weight, int high_weight) {
+#ifdef X86
+    const vu32 weights = (vu32){0} + ((uint32_t)high_weight << 16 | (uint16_t)low_weight);
+    return (vi32)X86(madd_epi16)((vi64_native)pairs, (vi64_native)weights);
+#else
+    return ((vi32)((vu32)pairs << 16) >> 16) * low_weight + (pairs >> 16) * high_weight;
+#endif
+}
+
+/* Lane n of words[i] becomes the 32-bit word i of the 16 bytes at start + n stride. */
+KERNEL_INLINE void simd_load_transposed(const uint8_t *start, size_t stride, vi32 words[4]) {
+#ifdef X86
+    vi64_native rows[4];
+    UNROLL
+    for (size_t i = 0; i < 4; i++) {
+#define QUARTER(n) _mm_loadu_si128((const void *)(start + (4UL * (n) + i) * stride))
+#if VECTOR_BYTES == 64
+        rows[i] = _mm512_inserti32x4(
+            _mm512_castsi256_si512(_mm256_set_m128i(QUARTER(1), QUARTER(0))), QUARTER(2), 2);
+        rows[i] = _mm512_inserti32x4(rows[i], QUARTER(3), 3);
+#elif VECTOR_BYTES == 32
+        rows[i] = _mm256_set_m128i(QUARTER(1), QUARTER(0));
+#else
+        rows[i] = QUARTER(0);
+#endif
+#undef QUARTER
+    }
+    const vi64_native low[] = {X86(unpacklo_epi32)(rows[0], rows[1]),
+                               X86(unpacklo_epi32)(rows[2], rows[3])};
+    const vi64_native high[] = {X86(unpackhi_epi32)(rows[0], rows[1]),
+                                X86(unpackhi_epi32)(rows[2], rows[3])};
+    words[0] = (vi32)X86(unpacklo_epi64)(low[0], low[1]);
+    words[1] = (vi32)X86(unpackhi_epi64)(low[0], low[1]);
+    words[2] = (vi32)X86(unpacklo_epi64)(high[0], high[1]);
+    words[3] = (vi32)X86(unpackhi_epi64)(high[0], high[1]);
+#else
+    for (int lane = 0; lane < F32_LANES; lane++) {
+        const vi32 row = (vi32)simd_load(start + lane * stride);
+        for (int i = 0; i < 4; i++)
+            words[i][lane] = row[i];
+    }
+#endif
+}
+
 /* `mask` comes from a comparison. */
 KERNEL_INLINE vf32 simd_select(vi32 mask, vf32 if_set, vf32 if_clear) {
     return (vf32)((mask & (vi32)if_set) | (~mask & (vi32)if_clear));
+}
+
+KERNEL_INLINE bool simd_any(vi32 mask) {
+#if defined(__AVX512F__)
+    return _mm512_test_epi32_mask((__m512i)mask, (__m512i)mask) != 0;
+#elif defined(X86)
+    return X86(movemask_ps)((vf32)mask) != 0;
+#else
+    return (mask[0] | mask[1] | mask[2] | mask[3]) != 0;
+#endif
+}
+
+/* a b + c with one rounding, even where the hardware has no such instruction. */
+KERNEL_INLINE vf32 simd_fma_f32(vf32 a, vf32 b, vf32 c) {
+#ifdef __FMA__
+    return X86(fmadd_ps)(a, b, c);
+#else
+    for (int lane = 0; lane < F32_LANES; lane++)
+        c[lane] = fmaf(a[lane], b[lane], c[lane]);
+    return c;
+#endif
+}
+
+KERNEL_INLINE vf64 simd_fma_f64(vf64 a, vf64 b, vf64 c) {
+#ifdef __FMA__
+    return X86(fmadd_pd)(a, b, c);
+#else
+    for (int lane = 0; lane < F32_LANES / 2; lane++)
+        c[lane] = fma(a[lane], b[lane], c[lane]);
+    return c;
+#endif
 }
 
 KERNEL_INLINE vf32 simd_min(vf32 a, vf32 b) {

@@ -22,6 +22,11 @@ typedef unsigned long long uint64_t;
 #define global_index() ((size_t)blockIdx.x * blockDim.x + threadIdx.x)
 #define group_barrier() __syncthreads()
 #define atomic_add_u32(address, value) atomicAdd(address, value)
+#define atomic_or_u32(address, value) atomicOr(address, value)
+#define count_ones(value) ((uint32_t)__popc(value))
+#define leading_zeros(value) ((uint32_t)__clz(value))
+#define leading_zeros_64(value) ((uint32_t)__clzll(value))
+#define round_to_int(value) __float2int_rn(value)
 
 FUNCTION float fast_sqrt(float value) {
     float root;

@@ -27,6 +27,11 @@
 #define global_index() (get_group_id(0) * get_local_size(0) + get_local_id(0))
 #define group_barrier() barrier(CLK_LOCAL_MEM_FENCE)
 #define atomic_add_u32(address, value) atomic_add(address, value)
+#define atomic_or_u32(address, value) atomic_or(address, value)
+#define count_ones(value) popcount((uint)(value))
+#define leading_zeros(value) clz((uint)(value))
+#define leading_zeros_64(value) ((uint)clz((ulong)(value)))
+#define round_to_int(value) convert_int_rte(value)
 
 #define fast_sqrt(value) native_sqrt(value)
 #define fast_reciprocal(value) native_recip(value)

@@ -56,7 +56,7 @@ void cmp_release(struct problem *problem);
 struct cmp_shared cmp_shared(const struct problem *problem);
 
 /* Decodes or synthesises a gather's samples, and measures their peak and mean square. */
-void cmp_load_gather(const struct problem *problem, size_t gather);
+void cmp_load_gather(const struct problem *problem, size_t index);
 
 double cmp_velocity_step(const struct problem *problem);
 

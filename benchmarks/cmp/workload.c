@@ -59,12 +59,10 @@ static void plan(const struct problem *problem, const struct variant *variant,
                  const struct device_info *device, struct plan *plan) {
     (void)variant;
     (void)device;
-    const struct rows all[] = {sample_rows(problem), moveout_rows(problem), gather_rows(problem),
-                               cmp_pick_rows(problem)};
-    for (size_t i = 0; i < COUNT_OF(all); i++) {
-        plan->buffer_bytes[all[i].buffer] = size_multiply(all[i].count, all[i].bytes);
-        plan->staging_bytes = size_max(plan->staging_bytes, all[i].bytes);
-    }
+    plan_rows(plan, sample_rows(problem));
+    plan_rows(plan, moveout_rows(problem));
+    plan_rows(plan, gather_rows(problem));
+    plan_rows(plan, cmp_pick_rows(problem));
     TEXT_SET(plan->constants, "WINDOW=%zu LONG_RECORD=%d", problem_count(problem, CMP_WINDOW),
              is_long_record(problem->data));
 }

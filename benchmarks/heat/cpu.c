@@ -1,5 +1,6 @@
-/* Heat on a CPU. cpu_step.h holds the kernels, once for each precision. */
+/* Heat on a CPU. The two templates hold the kernels, once for each precision. */
 #include "backends/cpu/simd.h"
+#include "base/sizes.h"
 #include "benchmarks/heat/arguments.h"
 
 #include <string.h>
@@ -7,6 +8,7 @@
 #define real float
 #define vreal vf32
 #define TYPED(name) name##_f32
+#include "benchmarks/heat/cpu_fused.h"
 #include "benchmarks/heat/cpu_step.h"
 #undef real
 #undef vreal
@@ -15,6 +17,7 @@
 #define real double
 #define vreal vf64
 #define TYPED(name) name##_f64
+#include "benchmarks/heat/cpu_fused.h"
 #include "benchmarks/heat/cpu_step.h"
 
 static void heat_naive(const struct cpu_call *call) {
@@ -25,4 +28,9 @@ static void heat_tuned(const struct cpu_call *call) {
     (constant_value(call->constants, "FP64") ? step_tuned_f64 : step_tuned_f32)(call);
 }
 
-CPU_KERNELS = {{"heat_naive", heat_naive}, {"heat_tuned", heat_tuned}, {0}};
+static void heat_fused(const struct cpu_call *call) {
+    (constant_value(call->constants, "FP64") ? steps_fused_f64 : steps_fused_f32)(call);
+}
+
+CPU_KERNELS = {
+    {"heat_naive", heat_naive}, {"heat_tuned", heat_tuned}, {"heat_fused", heat_fused}, {0}};

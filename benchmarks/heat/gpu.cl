@@ -1,4 +1,4 @@
-/* Heat on a GPU. Constants: FP64, GROUP, ROWS. */
+/* Heat on a GPU. Constants: FP64, GROUP, ROWS, and DEPTH for the fused kernel. */
 #include "benchmarks/heat/arguments.h"
 
 #if FP64
@@ -75,3 +75,7 @@ void heat_tuned(GLOBAL const real *RESTRICT in, GLOBAL real *RESTRICT out, struc
                                edge_row ? 0 : last);
     }
 }
+
+#ifdef DEPTH
+#include "benchmarks/heat/fused.cl"
+#endif

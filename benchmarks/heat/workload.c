@@ -3,10 +3,9 @@
 
 #include "base/sizes.h"
 #include "base/text.h"
-#include "benchmarks/formats/npy.h"
-#include "benchmarks/formats/picture.h"
 #include "benchmarks/heat/arguments.h"
 #include "benchmarks/heat/field.h"
+#include "benchmarks/save.h"
 
 #include <string.h>
 
@@ -23,28 +22,38 @@ static size_t row_bytes(const struct problem *problem, const struct device_info 
     return device->runs_cpu_kernels && bytes % (4 * KIB) == 0 ? bytes + 384 : bytes;
 }
 
-static struct rows field_rows(const struct job *job, size_t after_steps) {
-    return (struct rows){(int)(after_steps % 2), problem_count(job->problem, HEAT_HEIGHT),
+static struct rows field_rows(const struct job *job, size_t after_passes) {
+    return (struct rows){(int)(after_passes % 2), problem_count(job->problem, HEAT_HEIGHT),
                          row_bytes(job->problem, job->device->info)};
 }
 
+static size_t steps_in_pass(const struct job *job) {
+    return size_max(job_constant(job, "DEPTH"), 1);
+}
+
 static struct rows result_rows(const struct job *job) {
-    return field_rows(job, problem_count(job->problem, HEAT_STEPS));
+    return field_rows(job,
+                      size_divide_up(problem_count(job->problem, HEAT_STEPS), steps_in_pass(job)));
+}
+
+static bool is_fused(const struct variant *variant) {
+    return text_equal(variant->name, "fused");
 }
 
 static double cell_at(const struct problem *problem, const void *row, size_t x) {
     return problem->bench->fp64 ? ((const double *)row)[x] : ((const float *)row)[x];
 }
 
+/* `fused` needs only one pass over memory, however many a device chooses to make. */
 static struct work count(const struct problem *problem, const struct variant *variant) {
-    (void)variant;
+    const double passes = is_fused(variant) ? 1 : problem->values[HEAT_STEPS];
     const double width = problem->values[HEAT_WIDTH];
     const double height = problem->values[HEAT_HEIGHT];
     const double cells = (width - 2) * (height - 2) * problem->values[HEAT_STEPS];
     const double read_and_written = 2 * (double)cell_bytes(problem);
     return (struct work){.units = cells,
                          .flops = 6 * cells,
-                         .bytes = read_and_written * cells,
+                         .bytes = read_and_written * (width - 2) * (height - 2) * passes,
                          .working_set = read_and_written * width * height,
                          .bandwidth = CEILING_COPY};
 }
@@ -80,27 +89,41 @@ static void reset(struct job *job) {
     job_upload_rows(job, field_rows(job, 0), make_row);
 }
 
+/* The columns that a GPU's work-group finishes. */
+static size_t strip_width(const struct job *job) {
+    const size_t lanes = 16 / cell_bytes(job->problem);
+    const size_t group = job_constant(job, "GROUP");
+    if (is_fused(job->variant))
+        return group * lanes - 2 * size_round_up(steps_in_pass(job), lanes);
+    return text_equal(job->variant->name, "tuned") ? group * lanes : group;
+}
+
 static void run(struct job *job) {
     const struct problem *problem = job->problem;
-    const bool tuned = text_equal(job->variant->name, "tuned");
+    const bool fused = is_fused(job->variant);
     struct heat_grid grid = {
         .width = (uint32_t)problem_count(problem, HEAT_WIDTH),
         .height = (uint32_t)problem_count(problem, HEAT_HEIGHT),
         .pitch = (uint32_t)(field_rows(job, 0).bytes / cell_bytes(problem)),
     };
-    struct launch launch = {.kernel = tuned ? "heat_tuned" : "heat_naive",
+    struct launch launch = {.kernel = fused                                     ? "heat_fused"
+                                      : text_equal(job->variant->name, "tuned") ? "heat_tuned"
+                                                                                : "heat_naive",
                             .arguments = &grid,
                             .argument_bytes = sizeof grid,
-                            .group_size = job_constant(job, "GROUP")};
+                            .group_size = job_constant(job, "GROUP"),
+                            .scratch_bytes = fused ? HEAT_FUSED_SCRATCH_BYTES : 0};
     if (!job->device->info->runs_cpu_kernels) {
-        const size_t columns = launch.group_size * (tuned ? 16 / cell_bytes(problem) : 1);
-        grid.strips = (uint32_t)size_divide_up(grid.width, columns);
+        grid.strips = (uint32_t)size_divide_up(grid.width, strip_width(job));
         launch.groups = grid.strips * size_divide_up(grid.height, job_constant(job, "ROWS"));
     }
-    const size_t steps = job->trial ? 2 : problem_count(problem, HEAT_STEPS);
-    for (size_t step = 0; step < steps; step++) {
-        launch.buffers[0] = &job->buffers[step % 2];
-        launch.buffers[1] = &job->buffers[1 - step % 2];
+    size_t left = problem_count(problem, HEAT_STEPS);
+    if (job->trial)
+        left = size_min(left, fused ? 20 : 2);
+    for (size_t pass = 0; left > 0; pass++, left -= grid.steps) {
+        grid.steps = (uint32_t)size_min(left, steps_in_pass(job));
+        launch.buffers[0] = &job->buffers[pass % 2];
+        launch.buffers[1] = &job->buffers[1 - pass % 2];
         device_launch(job->device, job->program, &launch);
     }
 }
@@ -121,35 +144,11 @@ static void compare(struct job *job, struct deviation *deviation) {
     job_compare_rows(job, result_rows(job), compare_row, deviation);
 }
 
-struct saver {
-    const struct problem *problem;
-    FILE *file;
-    struct preview preview;
-};
-
-static void save_row(void *context, size_t row, const void *data) {
-    struct saver *saver = context;
-    const size_t width = problem_count(saver->problem, HEAT_WIDTH);
-    fwrite(data, cell_bytes(saver->problem), width, saver->file);
-    for (size_t x = 0; x < width; x += saver->preview.step)
-        preview_note(&saver->preview, row, x, cell_at(saver->problem, data, x));
-}
-
 static bool save(struct job *job, const char *folder, struct error *error) {
-    const struct problem *problem = job->problem;
-    const size_t shape[] = {problem_count(problem, HEAT_HEIGHT),
-                            problem_count(problem, HEAT_WIDTH)};
-    const struct path path = path_join(folder, "field.npy");
-    struct saver saver = {.problem = problem};
-    saver.file = npy_create(path.text, NUMBER_IEEE, cell_bytes(problem), shape, 2, error);
-    if (!saver.file)
-        return false;
-    bool saved = preview_create(&saver.preview, shape[1], shape[0], error);
-    if (saved) {
-        saved = job_visit_rows(job, result_rows(job), save_row, &saver, error);
-        saved &= preview_finish(&saver.preview, path_join(folder, "field.png").text, error);
-    }
-    return file_close(saver.file, path.text, error) && saved;
+    const struct saved_grid grid = {"field", result_rows(job),
+                                    problem_count(job->problem, HEAT_WIDTH), NUMBER_IEEE,
+                                    cell_bytes(job->problem)};
+    return save_grid(job, grid, folder, error);
 }
 
 #define HEAT_PARAMETERS(small_height, standard_height, large_height)                               \
@@ -173,6 +172,14 @@ static const struct variant variants[] = {
                     "ROWS=2 STREAM=0 AHEAD=0", "ROWS=4 STREAM=0 AHEAD=1024"},
      .gpu_shapes = {"GROUP=128 ROWS=4", "GROUP=256 ROWS=1", "GROUP=128 ROWS=2", "GROUP=256 ROWS=2",
                     "GROUP=512 ROWS=2", "GROUP=256 ROWS=4", "GROUP=64 ROWS=8", "GROUP=256 ROWS=8"}},
+    {"fused",
+     .cpu_shapes = {"DEPTH=20 BYTES=2048 ROWS=6", "DEPTH=20 BYTES=1024 ROWS=10",
+                    "DEPTH=20 BYTES=1024 ROWS=14", "DEPTH=20 BYTES=1536 ROWS=10",
+                    "DEPTH=20 BYTES=2048 ROWS=10", "DEPTH=20 BYTES=2048 ROWS=14",
+                    "DEPTH=10 BYTES=2048 ROWS=6"},
+     .gpu_shapes = {"DEPTH=7 GROUP=64 ROWS=128", "DEPTH=10 GROUP=64 ROWS=256",
+                    "DEPTH=10 GROUP=128 ROWS=256", "DEPTH=10 GROUP=128 ROWS=128",
+                    "DEPTH=7 GROUP=128 ROWS=256", "DEPTH=5 GROUP=128 ROWS=128"}},
     {0},
 };
 

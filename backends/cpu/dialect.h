@@ -1,0 +1,19 @@
+/* The part of the kernel dialect that has a meaning on a CPU, so that a function on single elements
+ * can be written once for all backends. docs/extending.md describes each name. */
+#pragma once
+
+#include "backends/cpu/kernel.h"
+
+#include <math.h>
+#include <stdint.h>
+
+#define FUNCTION KERNEL_INLINE
+#define GLOBAL
+#define RESTRICT restrict
+
+#define count_ones(value) ((uint32_t)__builtin_popcount(value))
+#define round_to_int(value) ((int32_t)lrintf(value))
+
+FUNCTION uint32_t leading_zeros(uint32_t value) {
+    return value ? (uint32_t)__builtin_clz(value) : 32;
+}
