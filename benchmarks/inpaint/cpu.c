@@ -1,0 +1,181 @@
+/* Inpainting on a CPU. The kernels take the buffers that gpu.cl names. Constant: AHEAD. */
+#include "backends/cpu/simd.h"
+#include "benchmarks/primitives/cpu_arrays.h"
+
+#include "benchmarks/inpaint/element.h"
+
+#include <string.h>
+
+static struct inpaint_image image_of(const struct cpu_call *call) {
+    return *(const struct inpaint_image *)call->arguments;
+}
+
+KERNEL_INLINE uint32_t pack_word(const uint8_t *mask) {
+    uint32_t word = 0;
+    UNROLL
+    for (int i = 0; i < INPAINT_WORD; i += 8) {
+        uint64_t bytes;
+        memcpy(&bytes, mask + i, sizeof bytes);
+        word |= (uint32_t)(bytes * 0x0102040810204080U >> 56) << i;
+    }
+    return word;
+}
+
+/* Short runs are added in fp32, so that the sum keeps its precision. */
+KERNEL_INLINE float sum_known(const float *pixels, const uint8_t *mask, uint32_t *bitmap,
+                              size_t words) {
+    const vu32 lane_bits = 1U << (vu32)simd_lane_numbers();
+    double total = 0;
+    for (size_t first = 0; first < words; first += 16) {
+        vf32 sums = {0};
+        for (size_t word = first; word < size_min(first + 16, words); word++) {
+            simd_prefetch(pixels + word * INPAINT_WORD, 2048);
+            simd_prefetch(pixels + word * INPAINT_WORD, 2048 + CACHE_LINE);
+            const uint32_t bits = bitmap[word] = pack_word(mask + word * INPAINT_WORD);
+            vf32 sum = {0};
+            UNROLL
+            for (int i = 0; i < INPAINT_WORD; i += F32_LANES)
+                sum += (vf32)((vi32)simd_load(pixels + word * INPAINT_WORD + i) &
+                              ((lane_bits << i & bits) == 0));
+            sums += sum;
+        }
+        for (int lane = 0; lane < F32_LANES; lane++)
+            total += sums[lane];
+    }
+    return (float)total;
+}
+
+static void inpaint_survey(const struct cpu_call *call) {
+    const struct inpaint_image image = image_of(call);
+    const struct range tiles = cpu_share(call, image.tiles);
+    for (size_t tile = tiles.begin; tile < tiles.end; tile++) {
+        const size_t first = tile * INPAINT_TILE_WORDS;
+        for (size_t channel = 0; channel < image.channels; channel++)
+            ((float *)call->buffers[3])[channel * image.tiles + tile] =
+                sum_known((const float *)call->buffers[0] + channel * plane_size(image) +
+                              first * INPAINT_WORD,
+                          (const uint8_t *)call->buffers[1] + first * INPAINT_WORD,
+                          (uint32_t *)call->buffers[2] + first,
+                          size_min(INPAINT_TILE_WORDS, plane_size(image) / INPAINT_WORD - first));
+    }
+}
+
+static void inpaint_fill(const struct cpu_call *call) {
+    const struct inpaint_image image = image_of(call);
+    const uint8_t *mask = call->buffers[1];
+    const struct range pixels = cpu_share(call, plane_size(image));
+    for (size_t channel = 0; channel < image.channels; channel++) {
+        float *plane = (float *)call->buffers[0] + channel * plane_size(image);
+        const float mean = ((const float *)call->buffers[2])[channel] / image.known;
+        for (size_t i = pixels.begin; i < pixels.end; i++) {
+            if (mask[i])
+                plane[i] = mean;
+        }
+    }
+}
+
+static void inpaint_naive(const struct cpu_call *call) {
+    const struct inpaint_image image = image_of(call);
+    const struct range rows = cpu_share(call, (size_t)image.channels * image.height);
+    for (size_t row = rows.begin; row < rows.end; row++) {
+        const uint32_t y = (uint32_t)(row % image.height);
+        const float *restrict in = (const float *)call->buffers[0] + row * image.pitch;
+        float *restrict out = (float *)call->buffers[1] + row * image.pitch;
+        const uint8_t *restrict mask = (const uint8_t *)call->buffers[2] + (size_t)y * image.pitch;
+        for (uint32_t x = 0; x < image.pitch; x++)
+            out[x] = mask[x] ? diffuse_pixel(in + x, x, y, image) : in[x];
+    }
+}
+
+/* Holes are too far apart for the hardware's prefetcher, so their pixels are asked for AHEAD holes
+ * early. */
+KERNEL_INLINE size_t later_position(const uint32_t *positions, size_t hole, size_t ahead,
+                                    struct range holes) {
+    return positions[size_min(hole + ahead, holes.end - 1)];
+}
+
+static void inpaint_link(const struct cpu_call *call) {
+    const struct inpaint_image image = image_of(call);
+    const uint32_t *positions = call->buffers[3];
+    struct inpaint_link *links = call->buffers[5];
+    uint8_t *flags = call->buffers[6];
+    const uint32_t *bitmap = call->buffers[1];
+    const uint32_t *ranks = call->buffers[2];
+    const size_t ahead = (size_t)constant_value(call->constants, "AHEAD");
+    const struct range holes = cpu_share(call, image.holes);
+    for (uint32_t channel = 0; channel < image.channels; channel++) {
+        const float *plane = (const float *)call->buffers[0] + channel * plane_size(image);
+        const float mean = ((const float *)call->buffers[4])[channel] / image.known;
+        float *sources = (float *)call->buffers[7] + value_index(image, channel, 0);
+        float *values = (float *)call->buffers[8] + value_index(image, channel, 0);
+        for (size_t hole = holes.begin; hole < holes.end; hole++) {
+            const float *later = plane + later_position(positions, hole, ahead, holes);
+            for (int row = -1; row <= 1; row++)
+                simd_prefetch(later, (size_t)row * image.pitch * sizeof *plane);
+            const struct neighbourhood around = look_around(bitmap, ranks, positions[hole], image);
+            links[hole] = around.link;
+            flags[hole] = around.flags;
+            start_hole(&around, plane, mean, &sources[hole], &values[hole]);
+        }
+        if (call->thread == 0)
+            values[image.holes] =
+                ((float *)call->buffers[9])[value_index(image, channel, image.holes)] = 0;
+    }
+}
+
+static void inpaint_step(const struct cpu_call *call) {
+    const struct inpaint_image image = image_of(call);
+    const struct inpaint_link *links = call->buffers[0];
+    const uint8_t *flags = call->buffers[1];
+    const struct range holes = cpu_share(call, image.holes);
+    for (uint32_t channel = 0; channel < image.channels; channel++) {
+        const float *sources = (const float *)call->buffers[2] + value_index(image, channel, 0);
+        const float *in = (const float *)call->buffers[3] + value_index(image, channel, 0);
+        float *out = (float *)call->buffers[4] + value_index(image, channel, 0);
+        size_t hole = holes.begin;
+        while (hole < holes.end) {
+            if (hole == 0 || hole + F32_LANES > holes.end) {
+                out[hole] =
+                    diffuse_hole(in, (uint32_t)hole, links[hole], flags[hole], sources[hole]);
+                hole++;
+                continue;
+            }
+            vf32 across;
+            UNROLL
+            for (int lane = 0; lane < F32_LANES; lane++)
+                across[lane] = in[links[hole + lane].north] + in[links[hole + lane].south];
+            const vi32 flag = simd_widen_bytes(flags + hole);
+            const vf32 along =
+                (vf32)((vi32)simd_load(in + hole - 1) & ((flag & INPAINT_WEST) != 0)) +
+                (vf32)((vi32)simd_load(in + hole + 1) & ((flag & INPAINT_EAST) != 0));
+            const vf32 own = simd_to_float(flag >> INPAINT_WEIGHT_SHIFT) * simd_load(in + hole) +
+                             simd_load(sources + hole);
+            simd_store(out + hole, (across + (along + own)) * 0.125F);
+            hole += F32_LANES;
+        }
+    }
+}
+
+static void inpaint_scatter(const struct cpu_call *call) {
+    const struct inpaint_image image = image_of(call);
+    const uint32_t *positions = call->buffers[0];
+    const size_t ahead = (size_t)constant_value(call->constants, "AHEAD");
+    const struct range holes = cpu_share(call, image.holes);
+    for (uint32_t channel = 0; channel < image.channels; channel++) {
+        const float *values = (const float *)call->buffers[1] + value_index(image, channel, 0);
+        float *plane = (float *)call->buffers[2] + channel * plane_size(image);
+        for (size_t hole = holes.begin; hole < holes.end; hole++) {
+            simd_prefetch(plane + later_position(positions, hole, ahead, holes), 0);
+            plane[positions[hole]] = values[hole];
+        }
+    }
+}
+
+CPU_KERNELS = {{"inpaint_survey", inpaint_survey},
+               {"inpaint_fill", inpaint_fill},
+               {"inpaint_naive", inpaint_naive},
+               {"inpaint_link", inpaint_link},
+               {"inpaint_step", inpaint_step},
+               {"inpaint_scatter", inpaint_scatter},
+               PRIMITIVE_CPU_KERNELS,
+               {0}};

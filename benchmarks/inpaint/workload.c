@@ -1,0 +1,226 @@
+/* Inpainting: the heat update on an image's masked pixels only.
+ *
+ * Both variants find the mean in one pass over the image. `naive` then makes a pass for each step.
+ * `tuned` lists the holes, links each to its neighbours, and steps through those compact arrays. */
+#include "benchmarks/workload.h"
+
+#include "base/sizes.h"
+#include "base/text.h"
+#include "benchmarks/inpaint/arguments.h"
+#include "benchmarks/inpaint/outputs.h"
+#include "benchmarks/inpaint/photo.h"
+#include "benchmarks/primitives/primitives.h"
+
+#include <string.h>
+
+extern const struct kernel_source inpaint_kernels;
+
+enum {
+    PLANES,
+    SPARE_PLANES,
+    MASK,
+    BITMAP,
+    PARTIAL_SUMS,
+    SUMS,
+    RANKS,
+    SCRATCH,
+    POSITIONS,
+    LINKS,
+    FLAGS,
+    SOURCES,
+    VALUES,
+    SPARE_VALUES
+};
+
+/* What a device is given for a hole: no image has it, so a hole that is left alone shows. */
+#define MISSING (-1.0F)
+
+static struct inpaint_image image_of(const struct problem *problem) {
+    const struct photo *photo = problem->data;
+    const size_t pitch = size_round_up(photo->width, INPAINT_WORD);
+    return (struct inpaint_image){
+        .width = (uint32_t)photo->width,
+        .height = (uint32_t)photo->height,
+        .pitch = (uint32_t)pitch,
+        .channels = (uint32_t)photo->channels,
+        .holes = (uint32_t)photo->holes,
+        .tiles = (uint32_t)size_divide_up(pitch / INPAINT_WORD * photo->height, INPAINT_TILE_WORDS),
+        .known = (float)(photo->width * photo->height - photo->holes)};
+}
+
+static size_t word_count(struct inpaint_image image) {
+    return (size_t)image.pitch / INPAINT_WORD * image.height;
+}
+
+static struct rows plane_rows(struct inpaint_image image, int buffer) {
+    return (struct rows){buffer, (size_t)image.channels * image.height,
+                         image.pitch * sizeof(float)};
+}
+
+static struct rows mask_rows(struct inpaint_image image) {
+    return (struct rows){MASK, image.height, image.pitch};
+}
+
+static bool is_tuned(const struct variant *variant) {
+    return text_equal(variant->name, "tuned");
+}
+
+/* The least: the image and the mask are read once, for the mean, and the holes are written once. */
+static struct work count(const struct problem *problem, const struct variant *variant) {
+    (void)variant;
+    const struct photo *photo = problem->data;
+    const double pixels = (double)photo->width * (double)photo->height;
+    const double channels = (double)photo->channels;
+    const double holes = (double)photo->holes;
+    const double updates = holes * channels * problem->values[INPAINT_STEPS];
+    const double image_bytes = pixels * (4 * channels + 1);
+    return (struct work){updates, 6 * updates + (pixels - holes) * channels,
+                         image_bytes + 4 * holes * channels, image_bytes, CEILING_READ};
+}
+
+static void plan(const struct problem *problem, const struct variant *variant,
+                 const struct device_info *device, struct plan *plan) {
+    (void)device;
+    const struct inpaint_image image = image_of(problem);
+    size_t *bytes = plan->buffer_bytes;
+    plan_rows(plan, plane_rows(image, PLANES));
+    plan_rows(plan, mask_rows(image));
+    bytes[BITMAP] = word_count(image) * sizeof(uint32_t);
+    bytes[SUMS] = image.channels * sizeof(float);
+    bytes[PARTIAL_SUMS] = image.tiles * bytes[SUMS];
+    if (!is_tuned(variant)) {
+        bytes[SPARE_PLANES] = bytes[PLANES];
+        return;
+    }
+    bytes[RANKS] = bytes[BITMAP] + sizeof(uint32_t);
+    bytes[SCRATCH] = primitive_scratch_bytes(word_count(image));
+    bytes[POSITIONS] = image.holes * sizeof(uint32_t);
+    bytes[LINKS] = image.holes * sizeof(struct inpaint_link);
+    bytes[FLAGS] = image.holes;
+    bytes[SOURCES] = bytes[VALUES] = bytes[SPARE_VALUES] = (image.holes + 1) * bytes[SUMS];
+}
+
+static void make_plane_row(const struct job *job, size_t row, void *data) {
+    const struct inpaint_image image = image_of(job->problem);
+    const struct inpaint_answer answer = inpaint_answer(job->problem);
+    const unsigned char *mask = answer.mask + row % image.height * image.width;
+    for (size_t x = 0; x < image.pitch; x++)
+        ((float *)data)[x] = x >= image.width ? 0
+                             : mask[x]        ? MISSING
+                                              : (float)answer.planes[row * image.width + x];
+}
+
+static void make_mask_row(const struct job *job, size_t row, void *data) {
+    const struct inpaint_image image = image_of(job->problem);
+    memcpy(data, inpaint_answer(job->problem).mask + row * image.width, image.width);
+    memset((char *)data + image.width, 0, image.pitch - image.width);
+}
+
+static void reset(struct job *job) {
+    job_upload_rows(job, plane_rows(image_of(job->problem), PLANES), make_plane_row);
+    job_upload_rows(job, mask_rows(image_of(job->problem)), make_mask_row);
+}
+
+/* With a GPU thread for each of `items`. */
+static void launch(struct job *job, const char *kernel, const int *buffers, size_t items) {
+    const struct inpaint_image image = image_of(job->problem);
+    const size_t group = size_max(job_constant(job, "GROUP"), 1);
+    job_launch(
+        job, buffers,
+        (struct launch){kernel, {0}, &image, sizeof image, size_divide_up(items, group), group});
+}
+
+static void run_naive(struct job *job, size_t pixels, size_t steps) {
+    launch(job, "inpaint_fill", BUFFERS(PLANES, MASK, SUMS), pixels);
+    for (size_t step = 0; step < steps; step++)
+        launch(job, "inpaint_naive",
+               step % 2 ? BUFFERS(SPARE_PLANES, PLANES, MASK) : BUFFERS(PLANES, SPARE_PLANES, MASK),
+               pixels);
+}
+
+/* Linking does the first step. */
+static void run_tuned(struct job *job, struct inpaint_image image, size_t steps) {
+    primitive_compact(job, BITMAP, RANKS, POSITIONS, SCRATCH, word_count(image));
+    launch(job, "inpaint_link",
+           BUFFERS(PLANES, BITMAP, RANKS, POSITIONS, SUMS, LINKS, FLAGS, SOURCES, VALUES,
+                   SPARE_VALUES),
+           image.holes);
+    int now = VALUES;
+    for (size_t step = 1; step < steps; step++) {
+        const int next = VALUES + SPARE_VALUES - now;
+        launch(job, "inpaint_step", BUFFERS(LINKS, FLAGS, SOURCES, now, next),
+               size_divide_up(image.holes, size_max(job_constant(job, "ITEMS"), 1)));
+        now = next;
+    }
+    launch(job, "inpaint_scatter", BUFFERS(POSITIONS, now, PLANES), image.holes);
+}
+
+static void run(struct job *job) {
+    const struct inpaint_image image = image_of(job->problem);
+    const size_t steps = problem_count(job->problem, INPAINT_STEPS);
+    job_launch(job, BUFFERS(PLANES, MASK, BITMAP, PARTIAL_SUMS),
+               (struct launch){
+                   "inpaint_survey", {0}, &image, sizeof image, image.tiles, INPAINT_TILE_WORDS});
+    primitive_reduce(job, PARTIAL_SUMS, SUMS, image.channels, image.tiles);
+    if (is_tuned(job->variant))
+        run_tuned(job, image, job->trial ? size_min(steps, 10) : steps);
+    else
+        run_naive(job, word_count(image) * INPAINT_WORD, steps);
+}
+
+static struct rows result_rows(const struct job *job) {
+    const bool swapped = !is_tuned(job->variant) && problem_count(job->problem, INPAINT_STEPS) % 2;
+    return plane_rows(image_of(job->problem), swapped ? SPARE_PLANES : PLANES);
+}
+
+static void compare(struct job *job, struct deviation *deviation) {
+    inpaint_compare(job, result_rows(job), deviation);
+}
+
+static bool save(struct job *job, const char *folder, struct error *error) {
+    return inpaint_save(job, result_rows(job), folder, error);
+}
+
+/* Positions have 32 bits. */
+#define LONGEST_SIDE 65000
+
+static const struct parameter parameters[] = {
+    [INPAINT_WIDTH] =
+        {"width", "pixels in a row", {331, 4096, 8192, 23168}, 1, LONGEST_SIDE, .from_input = true},
+    [INPAINT_HEIGHT] =
+        {"height", "rows", {157, 4096, 8192, 23168}, 1, LONGEST_SIDE, .from_input = true},
+    [INPAINT_STEPS] = {"steps", "time steps in one job", AT_EVERY_SIZE(10), 1, 1e6},
+    [INPAINT_MASK] = {"mask", "an image whose non-black pixels are missing", .is_file = true},
+    {0},
+};
+
+static const struct variant variants[] = {
+    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 ITEMS=1"}},
+    {"tuned", .cpu_shapes = {"AHEAD=64", "AHEAD=32", "AHEAD=128"},
+     .gpu_shapes = {"GROUP=256 ITEMS=4", "GROUP=256 ITEMS=2", "GROUP=128 ITEMS=4",
+                    "GROUP=256 ITEMS=8"}},
+    {0},
+};
+
+static const struct bench_case cases[] = {{
+    .name = "inpaint",
+    .version = 1,
+    .summary = "fills an image's masked pixels by diffusion; stresses irregular access",
+    .unit = "updates",
+    .input_help = "a PNG or JPEG, grey or colour",
+    .tolerance = 2e-6,
+    .parameters = parameters,
+    .variants = variants,
+    .kernels = &inpaint_kernels,
+    .define = inpaint_define,
+    .release = inpaint_release,
+    .solve = inpaint_solve,
+    .count = count,
+    .plan = plan,
+    .reset = reset,
+    .run = run,
+    .compare = compare,
+    .save = save,
+}};
+
+const struct workload inpaint_workload = {cases, COUNT_OF(cases)};

@@ -1,0 +1,22 @@
+/* What the driver passes to the kernels of every backend.
+ *
+ * Every kernel, and the reference, computes with these roundings and no others:
+ *
+ *   c  = (fma(column + 0.5, step_x, -2), fma(row + 0.5, step_y, -1.5))
+ *   z' = (fma(x, x, fma(-y, y, c.x)), fma(x + x, y, c.y))
+ *   z has escaped unless fma(x, x, y * y) <= 4
+ *
+ * Buffers: the counts, and step_x and step_y in the case's precision. */
+#pragma once
+
+/* Rows of counts are padded to whole vectors. */
+#define MANDELBROT_ROW_MULTIPLE 32
+
+/* Most points escape within so many iterations, which the tuned kernels test one by one. */
+#define MANDELBROT_FIRST_ITERATIONS 8
+
+struct mandelbrot_view {
+    uint32_t width, height, pitch;
+    uint32_t iterations;
+    uint32_t tiles; /* GPU work-groups across the picture */
+};

@@ -1,0 +1,143 @@
+/* Escape counts of the Mandelbrot set over [-2, 1] x [-1.5, 1.5]. */
+#include "benchmarks/workload.h"
+
+#include "base/sizes.h"
+#include "base/text.h"
+#include "benchmarks/mandelbrot/arguments.h"
+#include "benchmarks/mandelbrot/reference.h"
+#include "benchmarks/save.h"
+
+extern const struct kernel_source mandelbrot_kernels;
+
+enum { COUNTS, STEPS };
+
+static size_t pixel_count(const struct problem *problem) {
+    return problem_count(problem, MANDELBROT_WIDTH) * problem_count(problem, MANDELBROT_HEIGHT);
+}
+
+static struct rows count_rows(const struct problem *problem) {
+    const size_t pitch =
+        size_round_up(problem_count(problem, MANDELBROT_WIDTH), MANDELBROT_ROW_MULTIPLE);
+    return (struct rows){COUNTS, problem_count(problem, MANDELBROT_HEIGHT),
+                         pitch * sizeof(uint32_t)};
+}
+
+static struct rows step_rows(const struct problem *problem) {
+    return (struct rows){STEPS, 2, problem->bench->fp64 ? sizeof(double) : sizeof(float)};
+}
+
+static bool define(struct problem *problem, struct error *error) {
+    (void)error;
+    problem->shared_bytes =
+        sizeof(struct mandelbrot_answer) + pixel_count(problem) * sizeof(uint32_t);
+    return true;
+}
+
+static struct work count(const struct problem *problem, const struct variant *variant) {
+    (void)variant;
+    const double iterations = (double)((const struct mandelbrot_answer *)problem->shared)->total;
+    const double bytes = (double)pixel_count(problem) * sizeof(uint32_t);
+    return (struct work){iterations, 6 * iterations, bytes, bytes, CEILING_COPY};
+}
+
+static void plan(const struct problem *problem, const struct variant *variant,
+                 const struct device_info *device, struct plan *plan) {
+    (void)variant;
+    (void)device;
+    plan_rows(plan, count_rows(problem));
+    plan_rows(plan, step_rows(problem));
+    TEXT_SET(plan->constants, "FP64=%d", problem->bench->fp64);
+}
+
+static void make_step(const struct job *job, size_t axis, void *data) {
+    const double step = mandelbrot_step(job->problem, axis ? MANDELBROT_HEIGHT : MANDELBROT_WIDTH);
+    if (job->problem->bench->fp64)
+        *(double *)data = step;
+    else
+        *(float *)data = (float)step;
+}
+
+static void reset(struct job *job) {
+    job_upload_rows(job, step_rows(job->problem), make_step);
+}
+
+static void run(struct job *job) {
+    const struct problem *problem = job->problem;
+    struct mandelbrot_view view = {
+        .width = (uint32_t)problem_count(problem, MANDELBROT_WIDTH),
+        .height = (uint32_t)problem_count(problem, MANDELBROT_HEIGHT),
+        .pitch = (uint32_t)(count_rows(problem).bytes / sizeof(uint32_t)),
+        .iterations = (uint32_t)problem_count(problem, MANDELBROT_ITERATIONS),
+    };
+    struct launch launch = {.kernel = text_equal(job->variant->name, "tuned") ? "mandelbrot_tuned"
+                                                                              : "mandelbrot_naive",
+                            .buffers = {&job->buffers[COUNTS], &job->buffers[STEPS]},
+                            .arguments = &view,
+                            .argument_bytes = sizeof view,
+                            .group_size = job_constant(job, "GROUP")};
+    if (!job->device->info->runs_cpu_kernels) {
+        const size_t rows = job_constant(job, "ROWS");
+        view.tiles = (uint32_t)size_divide_up(view.width, launch.group_size / rows);
+        launch.groups = view.tiles * size_divide_up(view.height, rows);
+    }
+    device_launch(job->device, job->program, &launch);
+}
+
+static void compare_row(const struct job *job, size_t row, const void *data,
+                        struct deviation *deviation) {
+    const size_t width = problem_count(job->problem, MANDELBROT_WIDTH);
+    const struct mandelbrot_answer *answer = job->problem->shared;
+    for (size_t x = 0; x < width; x++)
+        deviation_note(deviation,
+                       fabs((double)((const uint32_t *)data)[x] - answer->counts[row * width + x]),
+                       "iterations", row, x);
+}
+
+static void compare(struct job *job, struct deviation *deviation) {
+    job_compare_rows(job, count_rows(job->problem), compare_row, deviation);
+}
+
+static bool save(struct job *job, const char *folder, struct error *error) {
+    const struct saved_grid grid = {
+        "iterations",    count_rows(job->problem), problem_count(job->problem, MANDELBROT_WIDTH),
+        NUMBER_UNSIGNED, sizeof(uint32_t),         log};
+    return save_grid(job, grid, folder, error);
+}
+
+/* Pixels closer than this to c = -2 could, by rounding, escape and come back. */
+#define LONGEST_SIDE 262144
+
+static const struct parameter parameters[] = {
+    [MANDELBROT_WIDTH] = {"width", "pixels in a row", {211, 1448, 4096, 11584}, 1, LONGEST_SIDE},
+    [MANDELBROT_HEIGHT] = {"height", "rows", {97, 1448, 4096, 11584}, 1, LONGEST_SIDE},
+    [MANDELBROT_ITERATIONS] = {"iterations", "the most for one pixel", AT_EVERY_SIZE(1000), 1, 1e8},
+    {0},
+};
+
+static const struct variant variants[] = {
+    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 ROWS=1 BLOCK=1"}},
+    {"tuned",
+     .cpu_shapes = {"ROWS=5 BLOCK=32", "ROWS=4 BLOCK=32", "ROWS=6 BLOCK=32", "ROWS=8 BLOCK=32",
+                    "ROWS=5 BLOCK=16", "ROWS=6 BLOCK=62"},
+     .gpu_shapes = {"GROUP=128 ROWS=4 BLOCK=32", "GROUP=64 ROWS=4 BLOCK=32",
+                    "GROUP=256 ROWS=8 BLOCK=32", "GROUP=128 ROWS=4 BLOCK=16",
+                    "GROUP=128 ROWS=4 BLOCK=62"}},
+    {0},
+};
+
+#define MANDELBROT_CASE                                                                            \
+    .version = 1, .unit = "iterations", .parameters = parameters, .variants = variants,            \
+    .kernels = &mandelbrot_kernels, .define = define, .solve = mandelbrot_solve, .count = count,   \
+    .plan = plan, .reset = reset, .run = run, .compare = compare, .save = save
+
+static const struct bench_case cases[] = {
+    {.name = "mandelbrot",
+     .summary = "the Mandelbrot set; stresses arithmetic and load balance",
+     MANDELBROT_CASE},
+    {.name = "mandelbrot-f64",
+     .summary = "the Mandelbrot set in double precision",
+     .fp64 = true,
+     MANDELBROT_CASE},
+};
+
+const struct workload mandelbrot_workload = {cases, COUNT_OF(cases)};
