@@ -10,16 +10,6 @@ extern const struct kernel_source probe_kernels;
 
 enum { GROUP = 64, GROUPS = 33, COUNT = GROUP * GROUPS };
 
-static void on_every_device(void (*test)(struct device *device)) {
-    const struct test_devices devices = devices_of(NULL);
-    for (size_t i = 0; i < devices.count; i++) {
-        struct device device;
-        cr_assert(device_open(&device, &devices.items[i]), "%s", device.error.message);
-        test(&device);
-        device_close(&device);
-    }
-}
-
 static struct program *build(struct device *device, const struct kernel_source *source) {
     const struct constants constants = {2, {{"GROUP", GROUP}, {"GROUPS", GROUPS}}};
     return device_build(device, source, &constants);

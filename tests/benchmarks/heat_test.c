@@ -42,6 +42,16 @@ Test(heat, any_grid_and_step_count_is_right) {
     }
 }
 
+Test(heat, the_largest_and_smallest_values_allowed_are_right) {
+    static double field[40 * 50];
+    for (int exponent = -28; exponent <= 28; exponent += 56) {
+        for (size_t i = 0; i < COUNT_OF(field); i++)
+            field[i] = pow(10, exponent) * (exponent < 0 ? 1.1 : 0.9) * (i % 7 ? 1 : 0.5);
+        write_array("field.npy", field, 40, 50);
+        expect_right_everywhere("heat", "field.npy", "");
+    }
+}
+
 Test(heat, the_standard_job_is_counted_as_defined) {
     struct problem problem;
     struct error error;
@@ -51,6 +61,8 @@ Test(heat, the_standard_job_is_counted_as_defined) {
     cr_expect_eq(work.units, 16382.0 * 16382 * 20);
     cr_expect_eq(work.flops, 6 * work.units);
     cr_expect_eq(work.bytes, 8 * work.units);
+    const struct work fused = heat->count(&problem, variant_named(heat, "fused"));
+    cr_expect(fused.units == work.units && fused.bytes == work.bytes / 20);
     problem_release(&problem);
 }
 

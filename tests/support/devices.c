@@ -39,6 +39,16 @@ struct test_devices devices_of(const char *backend) {
     return devices;
 }
 
+void on_every_device(void (*test)(struct device *device)) {
+    const struct test_devices devices = devices_of(NULL);
+    for (size_t i = 0; i < devices.count; i++) {
+        struct device device;
+        cr_assert(device_open(&device, &devices.items[i]), "%s", device.error.message);
+        test(&device);
+        device_close(&device);
+    }
+}
+
 const struct problem *solved_problem(const struct bench_case *bench, const char *input,
                                      const char *settings) {
     cr_assert(bench);

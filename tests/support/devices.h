@@ -13,6 +13,9 @@ struct test_devices {
 /* Skips the test if the backend has none. NULL means every backend. */
 struct test_devices devices_of(const char *backend);
 
+/* Opens each device of every backend for the test. */
+void on_every_device(void (*test)(struct device *device));
+
 /* A case at size tiny, with its reference. `settings` is like "width=3 steps=1". */
 const struct problem *solved_problem(const struct bench_case *bench, const char *input,
                                      const char *settings);

@@ -1,5 +1,5 @@
-/* The smallest use of each thing that a CPU kernel is promised. */
-#include "backends/cpu/kernel.h"
+/* The smallest use of each thing that a CPU kernel is promised, and the primitives. */
+#include "benchmarks/primitives/cpu_arrays.h"
 
 #include <stdint.h>
 
@@ -18,4 +18,4 @@ static void probe(const struct cpu_call *call) {
     }
 }
 
-CPU_KERNELS = {{"probe", probe}, {0}};
+CPU_KERNELS = {{"probe", probe}, PRIMITIVE_CPU_KERNELS, {0}};

@@ -1,4 +1,5 @@
 /* The smallest use of each thing that a GPU kernel is promised. It does what cpu.c does. */
+#include "benchmarks/primitives/arrays.cl"
 
 KERNEL(GROUP) void probe(GLOBAL uint32_t *numbers, GLOBAL uint32_t *count, uint32_t addend) {
     LOCAL_ARRAY uint32_t copy[GROUP];

@@ -72,7 +72,8 @@ Test(seismic, every_sample_format_and_byte_order_gives_the_same_numbers) {
         char name[64];
         TEXT_SET(name, "segy-formats/multiformats/Format%d%s.sgy", formats[i / 2][0],
                  i % 2 ? "lsb" : "msb");
-        expect_same_samples(name, "segy-formats/f3.sgy", formats[i / 2][1]);
+        const int modulus = formats[i / 2][1];
+        expect_same_samples(name, "segy-formats/f3.sgy", modulus);
     }
     expect_same_samples("segy-formats/small-lsb.su", "segy-formats/small.sgy", 0);
     expect_same_samples("segy-formats/small.su", "segy-formats/small-lsb.sgy", 0);
