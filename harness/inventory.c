@@ -100,7 +100,7 @@ static void choose(struct inventory *inventory, const struct device_info *device
 
 static bool choose_named(struct inventory *inventory, const char *name, struct error *error) {
     const struct probed_backend *probed = inventory->backends;
-    while (!names_backend(name, probed->backend))
+    while (probed->backend && !names_backend(name, probed->backend))
         probed++;
     char present[256] = "";
     bool found = false;

@@ -83,9 +83,14 @@ struct pick tune(struct rig *rig, struct effort effort, struct trials *trials) {
     trials->count = pick.tried;
     for (size_t i = 0; i < count; i++) {
         trials->seconds[i] = seconds_of(&candidates[i]);
-        device_discard(device, candidates[i].program);
+        if (i != best)
+            device_discard(device, candidates[i].program);
     }
     TEXT_SET(pick.shape, "%s", shapes[best]);
-    rig_use_shape(rig, pick.shape);
+    device_discard(device, rig->job.program); /* that of a refused shape */
+    rig->job.program = candidates[best].program;
+    rig->job.constants = candidates[best].constants;
+    if (!any_runs)
+        rig_use_shape(rig, pick.shape); /* to fail with the device's own reason */
     return pick;
 }

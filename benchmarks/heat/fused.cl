@@ -23,17 +23,22 @@ struct borders {
     real first[DEPTH][GROUP + 2], last[DEPTH][GROUP + 2];
 };
 
-/* Passes row y through all stages, and returns row y - DEPTH. `plain` says that no cell is held. */
+/* Bit s is set if stage s leaves this row as it is: on an edge of the grid, or beyond the steps. */
+FUNCTION uint32_t idle_stages(int y, struct heat_grid grid) {
+    const uint32_t below_top = (uint32_t)(y - 1);
+    const uint32_t below_bottom = (uint32_t)y - grid.height;
+    return ~0u << grid.steps | 1u << min(below_top, 31u) | 1u << min(below_bottom, 31u);
+}
+
+/* Passes a row through all stages, and returns the one DEPTH above it. */
 FUNCTION vreal advance(struct pipeline *rows, vreal south, LOCAL const struct borders *borders,
-                       int x, int y, struct heat_grid grid, bool plain) {
+                       bool left_edge, uint32_t last, uint32_t idle) {
     UNROLL
     for (int stage = 0; stage < DEPTH; stage++) {
-        const int row = y - 1 - stage;
-        const bool held = stage >= (int)grid.steps || row == 0 || row == (int)grid.height - 1;
-        const uint32_t last = plain ? LANES : held ? 0 : grid.width - 1 - (uint32_t)x;
-        const vreal next = diffuse_vector(
-            rows->north[stage], south, borders->last[stage][local_index()],
-            borders->first[stage][local_index() + 2], rows->centre[stage], !plain && x == 0, last);
+        const vreal next =
+            diffuse_vector(rows->north[stage], south, borders->last[stage][local_index()],
+                           borders->first[stage][local_index() + 2], rows->centre[stage], left_edge,
+                           last & ((idle >> stage & 1) - 1));
         rows->north[stage] = rows->centre[stage];
         rows->centre[stage] = south;
         south = next;
@@ -54,7 +59,7 @@ void heat_fused(GLOBAL const real *RESTRICT in, GLOBAL real *RESTRICT out, struc
     const int top = (int)(group_index() / grid.strips) * ROWS;
     const int bottom = min(top + ROWS, (int)grid.height);
     const bool stores = offset >= HALO && offset < GROUP * LANES - HALO && x < (int)grid.width;
-    const bool inside = x != 0 && grid.width - 1 - (uint32_t)x >= LANES && grid.steps == DEPTH;
+    const uint32_t last = grid.width - 1 - (uint32_t)x;
     GLOBAL const real *column = in + min(max(x, 0), (int)grid.pitch - LANES);
 
     vreal ahead[2] = {load_row(column, top - DEPTH, grid), load_row(column, top - DEPTH + 1, grid)};
@@ -72,9 +77,11 @@ void heat_fused(GLOBAL const real *RESTRICT in, GLOBAL real *RESTRICT out, struc
                 borders[i].last[stage][local_index() + 1] = rows.centre[stage].LAST_LANE;
             }
             group_barrier();
-            const vreal done = inside && y > DEPTH && y < (int)grid.height
-                                   ? advance(&rows, ahead[i], &borders[i], x, y, grid, true)
-                                   : advance(&rows, ahead[i], &borders[i], x, y, grid, false);
+            const uint32_t idle = idle_stages(y, grid) % (1u << DEPTH);
+            /* The usual case gets code of its own, in which nothing is held. */
+            const vreal done = x != 0 && last >= LANES && idle == 0
+                                   ? advance(&rows, ahead[i], &borders[i], false, LANES, 0)
+                                   : advance(&rows, ahead[i], &borders[i], x == 0, last, idle);
             ahead[i] = load_row(column, y + 2, grid);
             if (stores && y - DEPTH >= top && y - DEPTH < bottom)
                 *(GLOBAL vreal *)(out + (size_t)(y - DEPTH) * grid.pitch + x) = done;

@@ -45,6 +45,9 @@ FUNCTION vreal diffuse_vector(vreal north, vreal south, real west, real east, vr
     return next;
 }
 
+#ifdef DEPTH
+#include "benchmarks/heat/fused.cl"
+#else
 /* Bound by memory. A thread owns 16 bytes of ROWS rows, and starts all its loads before it needs
  * any. Groups run along the rows, so the two rows that it shares are still in the cache. */
 KERNEL(GROUP)
@@ -75,7 +78,4 @@ void heat_tuned(GLOBAL const real *RESTRICT in, GLOBAL real *RESTRICT out, struc
                                edge_row ? 0 : last);
     }
 }
-
-#ifdef DEPTH
-#include "benchmarks/heat/fused.cl"
 #endif

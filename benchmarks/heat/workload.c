@@ -179,7 +179,8 @@ static const struct variant variants[] = {
                     "DEPTH=10 BYTES=2048 ROWS=6"},
      .gpu_shapes = {"DEPTH=7 GROUP=64 ROWS=128", "DEPTH=10 GROUP=64 ROWS=256",
                     "DEPTH=10 GROUP=128 ROWS=256", "DEPTH=10 GROUP=128 ROWS=128",
-                    "DEPTH=7 GROUP=128 ROWS=256", "DEPTH=5 GROUP=128 ROWS=128"}},
+                    "DEPTH=7 GROUP=128 ROWS=256", "DEPTH=10 GROUP=64 ROWS=128",
+                    "DEPTH=10 GROUP=32 ROWS=256"}},
     {0},
 };
 

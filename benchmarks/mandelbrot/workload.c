@@ -118,7 +118,7 @@ static const struct variant variants[] = {
     {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 ROWS=1 BLOCK=1"}},
     {"tuned",
      .cpu_shapes = {"ROWS=5 BLOCK=32", "ROWS=4 BLOCK=32", "ROWS=6 BLOCK=32", "ROWS=8 BLOCK=32",
-                    "ROWS=5 BLOCK=16", "ROWS=6 BLOCK=62"},
+                    "ROWS=5 BLOCK=62", "ROWS=6 BLOCK=62"},
      .gpu_shapes = {"GROUP=128 ROWS=4 BLOCK=32", "GROUP=64 ROWS=4 BLOCK=32",
                     "GROUP=256 ROWS=8 BLOCK=32", "GROUP=128 ROWS=4 BLOCK=16",
                     "GROUP=128 ROWS=4 BLOCK=62"}},
