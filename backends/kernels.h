@@ -19,7 +19,7 @@ struct kernel_source {
     const char *hash;                               /* of all the code that affects their speed */
 };
 
-enum { MAX_CONSTANTS = 12 };
+enum { MAX_CONSTANTS = 16 };
 
 /* Named integers: a launch shape, and facts of the problem. A GPU kernel sees them as macros; a
  * CPU kernel looks them up at run time. */

@@ -62,7 +62,7 @@ static bool begin(struct file_view *view, struct error *error) {
     struct stat status;
     if (fstat(fileno(view->pipe), &status) != 0)
         return FAIL(error, "%s", strerror(errno));
-    if (S_ISFIFO(status.st_mode)) {
+    if (S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode)) {
         if (!file_view_reach(view, 16, error))
             return false;
     } else if (!S_ISREG(status.st_mode)) {
@@ -79,7 +79,8 @@ static bool begin(struct file_view *view, struct error *error) {
 }
 
 static bool open_view(const char *path, size_t bytes, struct file_view *view, struct error *error) {
-    *view = (struct file_view){.pipe = fopen(text_equal(path, "-") ? "/dev/stdin" : path, "re")};
+    *view = (struct file_view){.pipe = text_equal(path, "-") ? fdopen(dup(STDIN_FILENO), "r")
+                                                             : fopen(path, "re")};
     if (!view->pipe)
         return FAIL(error, "%s: %s; check the path", path, strerror(errno));
     if (begin(view, error) && file_view_reach(view, bytes, error))

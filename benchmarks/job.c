@@ -39,12 +39,12 @@ static bool download_slab(struct job *job, struct rows rows, size_t first) {
 }
 
 void job_upload_rows(struct job *job, struct rows rows,
-                     void (*make)(const struct job *job, size_t row, void *data)) {
+                     void (*make)(const struct job *job, struct row row, void *data)) {
     for (size_t first = 0; has_slab(job, rows, first); first += slab_rows(job, rows, first)) {
         const size_t count = slab_rows(job, rows, first);
 #pragma omp parallel for
         for (size_t i = 0; i < count; i++)
-            make(job, first + i, staged_row(job, rows, i));
+            make(job, (struct row){rows, first + i}, staged_row(job, rows, i));
         device_upload(job->device, &job->buffers[rows.buffer], first * rows.bytes,
                       job->staging.data, count * rows.bytes);
         device_finish(job->device);
@@ -52,7 +52,7 @@ void job_upload_rows(struct job *job, struct rows rows,
 }
 
 void job_compare_rows(struct job *job, struct rows rows,
-                      void (*compare)(const struct job *job, size_t row, const void *data,
+                      void (*compare)(const struct job *job, struct row row, const void *data,
                                       struct deviation *deviation),
                       struct deviation *deviation) {
     for (size_t first = 0; download_slab(job, rows, first); first += slab_rows(job, rows, first)) {
@@ -62,7 +62,7 @@ void job_compare_rows(struct job *job, struct rows rows,
             struct deviation own = {0};
 #pragma omp for nowait
             for (size_t i = 0; i < count; i++)
-                compare(job, first + i, staged_row(job, rows, i), &own);
+                compare(job, (struct row){rows, first + i}, staged_row(job, rows, i), &own);
 #pragma omp critical
             deviation_note(deviation, own.largest, own.output, own.row, own.column);
         }

@@ -50,14 +50,20 @@ struct rows {
     size_t bytes; /* of one row */
 };
 
+/* One of them. */
+struct row {
+    struct rows of;
+    size_t index;
+};
+
 /* Plans a buffer for the rows, and staging for one of them. */
 void plan_rows(struct plan *plan, struct rows rows);
 
 /* `make` and `compare` are called from several threads at once. */
 void job_upload_rows(struct job *job, struct rows rows,
-                     void (*make)(const struct job *job, size_t row, void *data));
+                     void (*make)(const struct job *job, struct row row, void *data));
 void job_compare_rows(struct job *job, struct rows rows,
-                      void (*compare)(const struct job *job, size_t row, const void *data,
+                      void (*compare)(const struct job *job, struct row row, const void *data,
                                       struct deviation *deviation),
                       struct deviation *deviation);
 

@@ -79,8 +79,10 @@ static void describe(const struct request *request, struct problem *problem) {
 
 bool problem_define(const struct request *request, struct problem *problem, struct error *error) {
     const struct bench_case *bench = request->bench;
-    *problem =
-        (struct problem){.bench = bench, .size = request->size, .input_path = request->input_path};
+    *problem = (struct problem){.bench = bench,
+                                .size = request->size,
+                                .input_path = request->input_path,
+                                .tolerance = bench->tolerance};
     for (size_t i = 0; bench->parameters[i].key; i++)
         problem->values[i] = bench->parameters[i].defaults[request->size];
     bool defined = !request->input_path || bench->input_help ||
@@ -96,6 +98,11 @@ bool problem_define(const struct request *request, struct problem *problem, stru
     }
     problem_release(problem);
     return false;
+}
+
+void problem_allow_roundings(struct problem *problem, double steps) {
+    problem->tolerance =
+        fmax(problem->tolerance, steps * (problem->bench->fp64 ? 0x1p-53 : 0x1p-24));
 }
 
 bool problem_share(struct problem *problem, struct error *error) {

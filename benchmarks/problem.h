@@ -48,11 +48,15 @@ struct problem {
         struct file_view view;
     } files[MAX_PARAMETERS]; /* of the parameters that are files */
 
-    void *data; /* the workload's own */
+    double tolerance; /* the case's, unless `define` has reason for another */
+    void *data;       /* the workload's own */
 
     /* What `solve` leaves for all devices: the answer, and inputs too slow to make again. */
     size_t shared_bytes;
     void *shared;
+    size_t solve_bytes; /* what `solve` takes beside that, if it is much */
+
+    size_t jobs_between_resets; /* the most, for a job that would overflow in the end; or 0 */
 
     /* For the columns of the same names. */
     const char *size_name; /* "input" or "custom" where the named size does not describe it */
@@ -62,6 +66,10 @@ struct problem {
 
 /* Checks the settings and the input. Quick, and starts no thread, so the caller may fork. */
 bool problem_define(const struct request *request, struct problem *problem, struct error *error);
+
+/* For an iteration whose error may grow by one rounding a step, which passes the case's tolerance
+ * only well beyond the usual number of steps. */
+void problem_allow_roundings(struct problem *problem, double steps);
 
 /* Maps `shared`, zeroed, so that it is common to this process and children started later. */
 bool problem_share(struct problem *problem, struct error *error);

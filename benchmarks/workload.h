@@ -77,7 +77,8 @@ struct bench_case {
     /* Uploads the inputs, and launches nothing. These transfers are the row's upload time. */
     void (*reset)(struct job *job);
 
-    /* Queues one job. Repeating it without a reset must keep all numbers finite. */
+    /* Queues one job. Repeating it must keep all numbers finite, for `jobs_between_resets` if that
+     * is set. */
     void (*run)(struct job *job);
 
     /* Downloads every output and notes how far each element is from the reference. These transfers

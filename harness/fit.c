@@ -9,6 +9,7 @@ struct memory_need memory_need_of(const struct problem *problem, const struct va
     struct memory_need need = {.host = size_add(problem->shared_bytes, footprint.staging_bytes)};
     if (device->uses_host_memory)
         need.host = size_add(need.host, footprint.device_bytes);
+    need.host = size_max(need.host, size_add(problem->shared_bytes, problem->solve_bytes));
     if (!device->runs_cpu_kernels) {
         need.device = footprint.device_bytes;
         need.largest_buffer = footprint.largest_buffer_bytes;

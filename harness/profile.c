@@ -51,7 +51,8 @@ void profile_job(struct rig *rig, struct profile *profile) {
     struct recorder recorder = {.profile = profile};
     const struct device_observer observer = {mark_start, mark_end, &recorder};
     rig->job.device->observer = &observer;
-    rig_time(rig, 1);
+    if (!rig->job.device->failed)
+        rig->job.problem->bench->run(&rig->job);
     rig->job.device->observer = NULL;
     collect(&recorder, rig->job.device);
 }

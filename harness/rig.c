@@ -96,6 +96,7 @@ static void drive(struct rig *rig, void (*call)(struct job *job)) {
 }
 
 void rig_reset(struct rig *rig) {
+    rig->jobs_since_reset = 0;
     poison(rig);
     drive(rig, rig->job.problem->bench->reset);
     device_finish(rig->job.device);
@@ -131,16 +132,14 @@ static void stop_watch(void *seconds, struct device *device, const char *name) {
     *(double *)seconds += clock_seconds();
 }
 
-static void judge(const struct bench_case *bench, struct deviation deviation, int overrun,
-                  struct check *check) {
+static void judge(double tolerance, struct deviation deviation, int overrun, struct check *check) {
     check->error = deviation.largest;
     if (isinf(deviation.largest))
         TEXT_SET(check->complaint, "%s at row %zu, column %zu is unwritten, NaN or impossible",
                  deviation.output, deviation.row, deviation.column);
-    else if (deviation.largest > bench->tolerance)
+    else if (deviation.largest > tolerance)
         TEXT_SET(check->complaint, "%s at row %zu, column %zu is off by %.3g, and the limit is %g",
-                 deviation.output, deviation.row, deviation.column, deviation.largest,
-                 bench->tolerance);
+                 deviation.output, deviation.row, deviation.column, deviation.largest, tolerance);
     else if (overrun >= 0)
         TEXT_SET(check->complaint, "a kernel wrote past the end of buffer %d", overrun);
     else
@@ -166,15 +165,25 @@ struct check rig_check(struct rig *rig) {
         bench->compare(&rig->job, &deviation);
         device->observer = NULL;
     }
-    judge(bench, deviation, overrun_buffer(rig), &check);
+    judge(rig->job.problem->tolerance, deviation, overrun_buffer(rig), &check);
     check.passed &= !device->failed;
     return check;
 }
 
 double rig_time(struct rig *rig, size_t jobs) {
-    const double start = clock_seconds();
-    for (size_t i = 0; i < jobs; i++)
-        drive(rig, rig->job.problem->bench->run);
-    device_finish(rig->job.device);
-    return (clock_seconds() - start) / (double)jobs;
+    const size_t most =
+        rig->job.problem->jobs_between_resets ? rig->job.problem->jobs_between_resets : SIZE_MAX;
+    double seconds = 0;
+    for (size_t left = jobs, batch; left > 0; left -= batch) {
+        batch = size_min(left, most);
+        if (rig->jobs_since_reset + batch > most)
+            rig_reset(rig);
+        rig->jobs_since_reset += batch;
+        const double start = clock_seconds();
+        for (size_t i = 0; i < batch; i++)
+            drive(rig, rig->job.problem->bench->run);
+        device_finish(rig->job.device);
+        seconds += clock_seconds() - start;
+    }
+    return seconds / (double)jobs;
 }

@@ -8,6 +8,7 @@ struct rig {
     struct job job;
     struct plan plan;
     struct activity *activity; /* may be NULL */
+    size_t jobs_since_reset;
 };
 
 /* The memory that a rig would take. */
@@ -41,5 +42,6 @@ struct check {
 /* Reset, one job, compare. It also fails if a kernel wrote past the end of a buffer. */
 struct check rig_check(struct rig *rig);
 
-/* The host's time for one job, from a batch of them and one synchronise. */
+/* The host's time for one job, from a batch of them and one synchronise. A problem that needs
+ * resets gets them outside the timing. */
 double rig_time(struct rig *rig, size_t jobs);

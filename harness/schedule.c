@@ -31,8 +31,13 @@ bool schedule_define(struct schedule *schedule, const struct run_request *reques
                      struct error *error) {
     const struct planner planner = {.schedule = schedule, .request = request, .error = error};
     for (size_t i = 0; i < request->case_count; i++) {
-        if (!problem_for(&planner, i, request->size))
+        const struct problem *problem = problem_for(&planner, i, request->size);
+        if (!problem)
             return false;
+        if (problem->input_path && !problem->input.mapped && request->case_count > 1)
+            return FAIL(error,
+                        "%s is a pipe, which feeds only one case; name one, or save it to a file",
+                        problem->input_path);
     }
     return true;
 }

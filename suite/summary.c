@@ -9,6 +9,8 @@
 
 #include <math.h>
 #include <string.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
 
 static const char *const flag_meanings[][2] = {
     {"noisy", "the interval was still wider than 1 % when the time budget ran out"},
@@ -22,6 +24,25 @@ static const char *const flag_meanings[][2] = {
     {"unranked", "the host's CPU under OpenCL, which proves kernels right and is not a contender"},
 };
 
+/* There the tables are made to fit 80 columns: units lose their noun, and flags become letters. */
+static bool on_narrow_terminal(void) {
+    struct winsize window = {0};
+    return ioctl(STDOUT_FILENO, TIOCGWINSZ, &window) == 0 && window.ws_col > 0 &&
+           window.ws_col < 130;
+}
+
+static void add_status(struct table *table, const char *status, const char *flags) {
+    char letters[COUNT_OF(flag_meanings) + 1] = "";
+    for (size_t i = 0; i < COUNT_OF(flag_meanings); i++) {
+        if (strstr(flags, flag_meanings[i][0]))
+            TEXT_ADD(letters, "", "%c", (char)('a' + i));
+    }
+    if (table->tight)
+        table_add(table, "%s%s%s", status, *letters ? " " : "", letters);
+    else
+        table_add(table, "%s%s%s%s", status, *flags ? " (" : "", flags, *flags ? ")" : "");
+}
+
 static void add_ceiling(struct table *table, const struct csv_table *ceilings, const char *device,
                         const char *name) {
     for (size_t row = 0; row < ceilings->row_count; row++) {
@@ -29,11 +50,13 @@ static void add_ceiling(struct table *table, const struct csv_table *ceilings, c
             !text_equal(csv_cell(ceilings, row, "ceiling"), name))
             continue;
         const double value = csv_cell_number(ceilings, row, "value");
+        const char *unit = csv_cell(ceilings, row, "unit");
         if (isnan(value))
             table_add(table, "%s", csv_cell(ceilings, row, "status"));
         else
-            table_add(table, "%s%s", strstr(csv_cell(ceilings, row, "flags"), "noisy") ? "~" : "",
-                      text_si(value, csv_cell(ceilings, row, "unit")).text);
+            table_add(
+                table, "%s%s", strstr(csv_cell(ceilings, row, "flags"), "noisy") ? "~" : "",
+                text_si(value, table->tight && text_starts_with(unit, "FLOP") ? "F/s" : unit).text);
         return;
     }
     table_add(table, "-");
@@ -43,7 +66,7 @@ static void print_ceilings(const struct csv_table *ceilings) {
     static const struct column columns[] = {{"ceilings"},     {"read", true},    {"copy", true},
                                             {"update", true}, {"fp32", true},    {"fp64", true},
                                             {"upload", true}, {"download", true}};
-    struct table table = {columns, COUNT_OF(columns)};
+    struct table table = {columns, COUNT_OF(columns), .tight = on_narrow_terminal()};
     for (size_t row = 0; row < ceilings->row_count; row++) {
         if (first_row_like(ceilings, row, "device") != row)
             continue;
@@ -66,28 +89,29 @@ static void add_result(struct table *table, const struct csv_table *results, siz
     const double fraction = csv_cell_number(results, row, "roof_fraction");
     char cells[4][48] = {"-", "", "-", "-"};
     if (!isnan(rate)) {
-        const struct short_text scaled = text_si(rate, csv_cell(results, row, "unit"));
+        const struct short_text scaled =
+            text_si(rate, table->tight ? "" : csv_cell(results, row, "unit"));
         const size_t digits = strcspn(scaled.text, " ");
         TEXT_SET(cells[0], "%.*s", (int)digits, scaled.text);
         TEXT_SET(cells[1], "%s/s", scaled.text + digits + 1);
     }
-    if (!isnan(low))
+    if (!isnan(low) && table->tight)
+        TEXT_SET(cells[2], "+-%.1f %%", 100 * fmax(1 - low / rate, high / rate - 1));
+    else if (!isnan(low))
         TEXT_SET(cells[2], "-%.1f +%.1f %%", 100 * (1 - low / rate), 100 * (high / rate - 1));
     if (!isnan(fraction))
         TEXT_SET(cells[3], "%3.*f %% %s", fraction < 0.0095, 100 * fraction,
                  csv_cell(results, row, "bound"));
     for (size_t i = 0; i < COUNT_OF(cells); i++)
         table_add(table, "%s", cells[i]);
-    const char *flags = csv_cell(results, row, "flags");
-    table_add(table, "%s%s%s%s", csv_cell(results, row, "status"), *flags ? " (" : "", flags,
-              *flags ? ")" : "");
+    add_status(table, csv_cell(results, row, "status"), csv_cell(results, row, "flags"));
 }
 
 static void print_results(const struct csv_table *results) {
     static const struct column columns[] = {{"case"},           {"device"},     {"variant"},
                                             {"size"},           {"rate", true}, {""},
                                             {"interval", true}, {"of roof"},    {"status"}};
-    struct table table = {columns, COUNT_OF(columns)};
+    struct table table = {columns, COUNT_OF(columns), .tight = on_narrow_terminal()};
     for (size_t row = 0; row < results->row_count; row++)
         add_result(&table, results, row);
     table_finish(&table, false);
@@ -118,8 +142,11 @@ static void print_notes(const struct csv_table *results, const struct csv_table 
                    csv_cell(results, row, "device_name"));
     }
     for (size_t i = 0; i < COUNT_OF(flag_meanings); i++) {
-        if (any_has_flag(results, flag_meanings[i][0]))
-            printf("%s: %s\n", flag_meanings[i][0], flag_meanings[i][1]);
+        if (!any_has_flag(results, flag_meanings[i][0]))
+            continue;
+        if (on_narrow_terminal())
+            printf("%c, ", (char)('a' + i));
+        printf("%s: %s\n", flag_meanings[i][0], flag_meanings[i][1]);
     }
     if (any_has_flag(ceilings, "noisy"))
         printf("~: a noisy ceiling\n");

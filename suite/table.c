@@ -53,7 +53,7 @@ static void print_aligned(const struct table *table) {
             printf("%*s%s", (int)spaces, "", cell);
             spaces = 0;
         }
-        spaces += padding - before + 2;
+        spaces += padding - before + (table->tight ? 1 : 2);
         if (column + 1 == table->column_count) {
             putchar('\n');
             spaces = 0;

@@ -14,6 +14,7 @@ struct table {
     size_t column_count;
     char **cells;
     size_t cell_count;
+    bool tight; /* one space between columns, not two */
 };
 
 /* Cells fill rows from left to right. */

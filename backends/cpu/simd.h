@@ -70,6 +70,11 @@ KERNEL_INLINE void simd_prefetch(const void *address, size_t bytes_ahead) {
     __builtin_prefetch((const void *)((uintptr_t)address + bytes_ahead), 0, 2);
 }
 
+/* Into the first-level cache too. */
+KERNEL_INLINE void simd_prefetch_near(const void *address, size_t bytes_ahead) {
+    __builtin_prefetch((const void *)((uintptr_t)address + bytes_ahead), 0, 3);
+}
+
 KERNEL_INLINE vf32 simd_broadcast(float value) {
     return value - (vf32){0};
 }

@@ -26,6 +26,9 @@ typedef unsigned long long uint64_t;
 #define count_ones(value) ((uint32_t)__popc(value))
 #define leading_zeros(value) ((uint32_t)__clz(value))
 #define leading_zeros_64(value) ((uint32_t)__clzll(value))
+#define fma_negated(a, b, c) fmaf(-(a), b, c)
+#define sine_of(angle) sinf(angle)
+#define cosine_of(angle) cosf(angle)
 #define round_to_int(value) __float2int_rn(value)
 
 FUNCTION float fast_sqrt(float value) {

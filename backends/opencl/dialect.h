@@ -31,7 +31,22 @@
 #define count_ones(value) popcount((uint)(value))
 #define leading_zeros(value) clz((uint)(value))
 #define leading_zeros_64(value) ((uint)clz((ulong)(value)))
+#define sine_of(angle) sin(angle)
+#define cosine_of(angle) cos(angle)
 #define round_to_int(value) convert_int_rte(value)
+
+/* NVIDIA's compiler spends an instruction on the negation when denormals are flushed. */
+FUNCTION float fma_negated(float a, float b, float c) {
+#ifdef cl_nv_pragma_unroll
+    float result;
+    __asm__("{.reg .f32 n; neg.ftz.f32 n, %1; fma.rn.ftz.f32 %0, n, %2, %3;}"
+            : "=f"(result)
+            : "f"(a), "f"(b), "f"(c));
+    return result;
+#else
+    return fma(-a, b, c);
+#endif
+}
 
 #define fast_sqrt(value) native_sqrt(value)
 #define fast_reciprocal(value) native_recip(value)

@@ -110,8 +110,10 @@ bool opencl_list(const struct device_options *options, struct device_list *list,
     list->count = usable_devices(&platforms, devices, &list->missing);
     list->hides_hardware = list->missing.message[0] != '\0';
     if (list->count == 0 && !list->hides_hardware)
-        error_set(&list->missing, "no OpenCL platform has a device; check the GPU's driver, and "
-                                  "that you may open it (the render or video group)");
+        error_set(
+            &list->missing,
+            "no OpenCL platform has a device; check the GPU's driver, that you may open it "
+            "(the render or video group), and for PoCL that HOME or XDG_CACHE_HOME is writable");
     for (size_t i = 0; i < list->count; i++)
         describe(devices[i], i, &list->devices[i]);
     return true;

@@ -25,8 +25,9 @@ static double searched_velocity(const struct problem *problem, double value) {
 
 /* Near ties are legitimate, so a velocity is judged by how far the reference's semblance there
  * falls short of its best. The stack may deviate twice as much, relative to its gather's peak. */
-static void compare_gather(const struct job *job, size_t gather, const void *data,
+static void compare_gather(const struct job *job, struct row at, const void *data,
                            struct deviation *deviation) {
+    const size_t gather = at.index;
     const struct problem *problem = job->problem;
     const size_t count = problem_count(problem, CMP_SAMPLES);
     const struct cmp_shared shared = cmp_shared(problem);

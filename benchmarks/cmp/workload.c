@@ -73,7 +73,8 @@ static double amplitude_of(const struct problem *problem, size_t gather) {
     return peak > 0 ? ldexp(1, ilogb(peak)) : 1;
 }
 
-static void make_samples(const struct job *job, size_t trace, void *data) {
+static void make_samples(const struct job *job, struct row at, void *data) {
+    const size_t trace = at.index;
     const struct problem *problem = job->problem;
     const struct survey *survey = problem->data;
     const double gain = 1 / amplitude_of(problem, survey->traces[trace].gather);
@@ -84,14 +85,16 @@ static void make_samples(const struct job *job, size_t trace, void *data) {
         row[i] = (float)(gain * samples[i]);
 }
 
-static void make_moveout(const struct job *job, size_t trace, void *data) {
+static void make_moveout(const struct job *job, struct row at, void *data) {
+    const size_t trace = at.index;
     const struct survey *survey = job->problem->data;
     /* A millimetre a second at zero offset keeps 0 / 0 out of the kernels, and moves nothing. */
     const double speed = fabs(survey->traces[trace].offset_metres) / survey->interval_seconds;
     *(float *)data = (float)fmax(speed * speed, 1e-6);
 }
 
-static void make_gather(const struct job *job, size_t index, void *data) {
+static void make_gather(const struct job *job, struct row at, void *data) {
+    const size_t index = at.index;
     const struct problem *problem = job->problem;
     const struct survey *survey = problem->data;
     const struct gather *gather = &survey->gathers[index];

@@ -25,15 +25,18 @@ static double source_value(const struct source *source, size_t cell) {
 static bool check_values(const struct problem *problem, struct error *error) {
     const size_t width = problem_count(problem, HEAT_WIDTH);
     double peak = 0;
+    bool varies = false;
     for (size_t cell = 0; cell < width * problem_count(problem, HEAT_HEIGHT); cell++) {
         const double magnitude = fabs(source_value(problem->data, cell));
         if (!isfinite(magnitude))
             return FAIL(error, "row %zu, column %zu is not a finite number; replace such values",
                         cell / width, cell % width);
         peak = magnitude > peak ? magnitude : peak;
+        varies = varies || source_value(problem->data, cell) != source_value(problem->data, 0);
     }
-    if (peak == 0)
-        return FAIL(error, "holds only zeros, on which a wrong kernel would pass; use other data");
+    if (!varies)
+        return FAIL(error,
+                    "holds only one value, on which an idle kernel would pass; use other data");
     const double limit = problem->bench->fp64 ? 1e280 : 1e28;
     return (peak <= limit && peak >= 1 / limit) ||
            FAIL(error, "its largest value, %g, is outside %g to %g; scale it", peak, 1 / limit,
@@ -69,6 +72,7 @@ bool heat_define(struct problem *problem, struct error *error) {
         error_prefix(error, problem->input_path);
         return false;
     }
+    problem_allow_roundings(problem, problem->values[HEAT_STEPS]);
     const size_t cells = problem_count(problem, HEAT_WIDTH) * problem_count(problem, HEAT_HEIGHT);
     problem->shared_bytes =
         size_add(sizeof(struct heat_answer), size_multiply(cells, sizeof(double)));

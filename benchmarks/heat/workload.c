@@ -67,7 +67,8 @@ static void plan(const struct problem *problem, const struct variant *variant,
     TEXT_SET(plan->constants, "FP64=%d", problem->bench->fp64);
 }
 
-static void make_row(const struct job *job, size_t row, void *data) {
+static void make_row(const struct job *job, struct row at, void *data) {
+    const size_t row = at.index;
     const struct problem *problem = job->problem;
     const size_t width = problem_count(problem, HEAT_WIDTH);
     const size_t used = width * cell_bytes(problem);
@@ -128,8 +129,9 @@ static void run(struct job *job) {
     }
 }
 
-static void compare_row(const struct job *job, size_t row, const void *data,
+static void compare_row(const struct job *job, struct row at, const void *data,
                         struct deviation *deviation) {
+    const size_t row = at.index;
     const struct problem *problem = job->problem;
     const struct heat_answer *answer = problem->shared;
     const size_t width = problem_count(problem, HEAT_WIDTH);

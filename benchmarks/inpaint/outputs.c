@@ -6,8 +6,9 @@
 
 #include <stdlib.h>
 
-static void compare_row(const struct job *job, size_t row, const void *data,
+static void compare_row(const struct job *job, struct row at, const void *data,
                         struct deviation *deviation) {
+    const size_t row = at.index;
     const struct photo *photo = job->problem->data;
     const struct inpaint_answer answer = inpaint_answer(job->problem);
     const double *expected = answer.planes + row * photo->width;

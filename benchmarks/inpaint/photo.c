@@ -66,6 +66,7 @@ bool inpaint_define(struct problem *problem, struct error *error) {
     if (pixel_count(photo) < 2)
         return FAIL(error, "%s: one pixel cannot be both known and missing; use a larger image",
                     problem->input_path ? problem->input_path : "inpaint");
+    problem_allow_roundings(problem, problem->values[INPAINT_STEPS]);
     photo->holes = size_divide_up(pixel_count(photo), PIXELS_FOR_A_HOLE);
     const struct named_file *mask = &problem->files[INPAINT_MASK];
     if (mask->path && !read_mask(&mask->view, photo, error)) {

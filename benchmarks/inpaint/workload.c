@@ -100,7 +100,8 @@ static void plan(const struct problem *problem, const struct variant *variant,
     bytes[SOURCES] = bytes[VALUES] = bytes[SPARE_VALUES] = (image.holes + 1) * bytes[SUMS];
 }
 
-static void make_plane_row(const struct job *job, size_t row, void *data) {
+static void make_plane_row(const struct job *job, struct row at, void *data) {
+    const size_t row = at.index;
     const struct inpaint_image image = image_of(job->problem);
     const struct inpaint_answer answer = inpaint_answer(job->problem);
     const unsigned char *mask = answer.mask + row % image.height * image.width;
@@ -110,7 +111,8 @@ static void make_plane_row(const struct job *job, size_t row, void *data) {
                                               : (float)answer.planes[row * image.width + x];
 }
 
-static void make_mask_row(const struct job *job, size_t row, void *data) {
+static void make_mask_row(const struct job *job, struct row at, void *data) {
+    const size_t row = at.index;
     const struct inpaint_image image = image_of(job->problem);
     memcpy(data, inpaint_answer(job->problem).mask + row * image.width, image.width);
     memset((char *)data + image.width, 0, image.pitch - image.width);

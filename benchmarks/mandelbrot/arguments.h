@@ -2,7 +2,7 @@
  *
  * Every kernel, and the reference, computes with these roundings and no others:
  *
- *   c  = (fma(column + 0.5, step_x, -2), fma(row + 0.5, step_y, -1.5))
+ *   c  = (fma(column + 0.5, step_x, -2), (row + (1 - height) / 2) step_y)
  *   z' = (fma(x, x, fma(-y, y, c.x)), fma(x + x, y, c.y))
  *   z has escaped unless fma(x, x, y * y) <= 4
  *

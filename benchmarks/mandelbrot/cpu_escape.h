@@ -6,11 +6,15 @@
  * stays outside, so it is tested once in BLOCK iterations. Each lane remembers its last point
  * inside, and one tested pass from there finishes all lanes together. */
 
+KERNEL_INLINE real TYPED(row_centre)(struct mandelbrot_view view, size_t row, const real *steps) {
+    return ((real)row + (1 - (real)view.height) / 2) * steps[1];
+}
+
 static void TYPED(count_naive)(const struct cpu_call *call) {
     const struct mandelbrot_view view = *(const struct mandelbrot_view *)call->arguments;
     const real *steps = call->buffers[1];
     for (size_t row; (row = cpu_next_task(call)) < view.height;) {
-        const real cy = scalar_fma((real)row + (real)0.5, steps[1], (real)-1.5);
+        const real cy = TYPED(row_centre)(view, row, steps);
         for (size_t column = 0; column < view.width; column++) {
             const real cx = scalar_fma((real)column + (real)0.5, steps[0], -2);
             real x = 0;
@@ -117,7 +121,7 @@ KERNEL_INLINE void TYPED(count_tiles)(const struct cpu_call *call, int rows) {
         const size_t left = task % across * TASK_COLUMNS;
         struct TYPED(tile) start = {0};
         for (int i = 0; i < rows; i++)
-            start.cy[i] = scalar_fma((real)(top + i) + (real)0.5, steps[1], (real)-1.5) - zero;
+            start.cy[i] = TYPED(row_centre)(view, top + i, steps) - zero;
         for (size_t x = left; x < size_min(left + TASK_COLUMNS, view.width); x += LANES) {
             struct TYPED(tile) tile = start;
             tile.cx = TYPED(simd_fma)(centres + (real)x, steps[0] - zero, -2 - zero);

@@ -1,10 +1,12 @@
-/* Mandelbrot on a GPU, a thread for each pixel. Constants: FP64, GROUP, ROWS, BLOCK. */
+/* Mandelbrot on a GPU. Constants: FP64, GROUP, ROWS, BLOCK, PIXELS. */
 #include "benchmarks/mandelbrot/arguments.h"
 
 #if FP64
 typedef double real;
+#define LESS_SQUARE(c, y) fma(-(y), y, c)
 #else
 typedef float real;
+#define LESS_SQUARE(c, y) fma_negated(y, y, c)
 #endif
 
 struct point {
@@ -12,7 +14,7 @@ struct point {
 };
 
 FUNCTION struct point iterate(struct point z, struct point c) {
-    const struct point next = {fma(z.x, z.x, fma(-z.y, z.y, c.x)), fma(z.x + z.x, z.y, c.y)};
+    const struct point next = {fma(z.x, z.x, LESS_SQUARE(c.x, z.y)), fma(z.x + z.x, z.y, c.y)};
     return next;
 }
 
@@ -24,27 +26,6 @@ FUNCTION uint32_t count_on(struct point z, struct point c, uint32_t count, uint3
     for (; count < most && is_inside(z); count++)
         z = iterate(z, c);
     return count;
-}
-
-/* A group's tile has ROWS rows. Threads run down its columns, so a warp covers a compact patch. */
-FUNCTION bool find_pixel(struct mandelbrot_view view, GLOBAL const real *steps, struct point *c,
-                         size_t *index) {
-    const uint32_t column = group_index() % view.tiles * (GROUP / ROWS) + local_index() / ROWS;
-    const uint32_t row = group_index() / view.tiles * ROWS + local_index() % ROWS;
-    c->x = fma((real)column + (real)0.5f, steps[0], (real)-2);
-    c->y = fma((real)row + (real)0.5f, steps[1], (real)-1.5f);
-    *index = (size_t)row * view.pitch + column;
-    return column < view.width && row < view.height;
-}
-
-KERNEL(GROUP)
-void mandelbrot_naive(GLOBAL uint32_t *RESTRICT counts, GLOBAL const real *RESTRICT steps,
-                      struct mandelbrot_view view) {
-    const struct point origin = {0, 0};
-    struct point c;
-    size_t index;
-    if (find_pixel(view, steps, &c, &index))
-        counts[index] = count_on(origin, c, 0, view.iterations);
 }
 
 /* Bound by instruction issue: four instructions an iteration. A point that has escaped stays
@@ -73,11 +54,34 @@ FUNCTION uint32_t count_in_blocks(struct point c, uint32_t most) {
     return count_on(z, c, count, most);
 }
 
+/* A group's tile has ROWS rows. Threads run down its columns, so a warp covers a compact patch. A
+ * group takes PIXELS tiles from all across the picture, which shares its set-up and evens its work.
+ */
+FUNCTION void count_pixels(GLOBAL uint32_t *counts, GLOBAL const real *steps,
+                           struct mandelbrot_view view, bool in_blocks) {
+    const uint32_t row = group_index() / view.tiles * ROWS + local_index() % ROWS;
+    if (row >= view.height)
+        return;
+    const struct point origin = {0, 0};
+    const real step_x = steps[0];
+    struct point c = {0, ((real)row + (real)0.5f * (1 - (real)view.height)) * steps[1]};
+    counts += (size_t)row * view.pitch;
+    for (uint32_t column = group_index() % view.tiles * (GROUP / ROWS) + local_index() / ROWS;
+         column < view.width; column += view.tiles * (GROUP / ROWS)) {
+        c.x = fma((real)column + (real)0.5f, step_x, (real)-2);
+        counts[column] = in_blocks ? count_in_blocks(c, view.iterations)
+                                   : count_on(origin, c, 0, view.iterations);
+    }
+}
+
+KERNEL(GROUP)
+void mandelbrot_naive(GLOBAL uint32_t *RESTRICT counts, GLOBAL const real *RESTRICT steps,
+                      struct mandelbrot_view view) {
+    count_pixels(counts, steps, view, false);
+}
+
 KERNEL(GROUP)
 void mandelbrot_tuned(GLOBAL uint32_t *RESTRICT counts, GLOBAL const real *RESTRICT steps,
                       struct mandelbrot_view view) {
-    struct point c;
-    size_t index;
-    if (find_pixel(view, steps, &c, &index))
-        counts[index] = count_in_blocks(c, view.iterations);
+    count_pixels(counts, steps, view, true);
 }

@@ -2,14 +2,8 @@
  */
 #include "benchmarks/mandelbrot/reference.h"
 
+#include "base/with_fma.h"
 #include "benchmarks/workload.h"
-
-/* Without the instruction, every multiply-add is a call into the C library. */
-#if defined(__x86_64__) && !defined(__SANITIZE_ADDRESS__)
-#define WITH_FMA __attribute__((target_clones("fma", "default")))
-#else
-#define WITH_FMA
-#endif
 
 double mandelbrot_step(const struct problem *problem, int side) {
     /* Not a narrowed double: where gcc 12 vectorises, it drops the narrowing. */
@@ -53,7 +47,7 @@ bool mandelbrot_solve(const struct problem *problem, struct error *error) {
 #pragma omp parallel for schedule(dynamic) reduction(+ : total)
     for (size_t row = 0; row < problem_count(problem, MANDELBROT_HEIGHT); row++) {
         /* For fp32 these are exact, so that narrowing them is the one rounding. */
-        const double im = fma((double)row + 0.5, step_y, -1.5);
+        const double im = ((double)row + 0.5 - problem->values[MANDELBROT_HEIGHT] / 2) * step_y;
         for (size_t column = 0; column < width; column++) {
             const double re = fma((double)column + 0.5, step_x, -2);
             total += answer->counts[row * width + column] =

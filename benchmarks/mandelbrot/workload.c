@@ -49,7 +49,8 @@ static void plan(const struct problem *problem, const struct variant *variant,
     TEXT_SET(plan->constants, "FP64=%d", problem->bench->fp64);
 }
 
-static void make_step(const struct job *job, size_t axis, void *data) {
+static void make_step(const struct job *job, struct row at, void *data) {
+    const size_t axis = at.index;
     const double step = mandelbrot_step(job->problem, axis ? MANDELBROT_HEIGHT : MANDELBROT_WIDTH);
     if (job->problem->bench->fp64)
         *(double *)data = step;
@@ -77,14 +78,16 @@ static void run(struct job *job) {
                             .group_size = job_constant(job, "GROUP")};
     if (!job->device->info->runs_cpu_kernels) {
         const size_t rows = job_constant(job, "ROWS");
-        view.tiles = (uint32_t)size_divide_up(view.width, launch.group_size / rows);
+        view.tiles = (uint32_t)size_divide_up(view.width, launch.group_size / rows *
+                                                              job_constant(job, "PIXELS"));
         launch.groups = view.tiles * size_divide_up(view.height, rows);
     }
     device_launch(job->device, job->program, &launch);
 }
 
-static void compare_row(const struct job *job, size_t row, const void *data,
+static void compare_row(const struct job *job, struct row at, const void *data,
                         struct deviation *deviation) {
+    const size_t row = at.index;
     const size_t width = problem_count(job->problem, MANDELBROT_WIDTH);
     const struct mandelbrot_answer *answer = job->problem->shared;
     for (size_t x = 0; x < width; x++)
@@ -115,13 +118,13 @@ static const struct parameter parameters[] = {
 };
 
 static const struct variant variants[] = {
-    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 ROWS=1 BLOCK=1"}},
+    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 ROWS=1 BLOCK=1 PIXELS=1"}},
     {"tuned",
      .cpu_shapes = {"ROWS=5 BLOCK=32", "ROWS=4 BLOCK=32", "ROWS=6 BLOCK=32", "ROWS=8 BLOCK=32",
                     "ROWS=5 BLOCK=62", "ROWS=6 BLOCK=62"},
-     .gpu_shapes = {"GROUP=128 ROWS=4 BLOCK=32", "GROUP=64 ROWS=4 BLOCK=32",
-                    "GROUP=256 ROWS=8 BLOCK=32", "GROUP=128 ROWS=4 BLOCK=16",
-                    "GROUP=128 ROWS=4 BLOCK=62"}},
+     .gpu_shapes = {"GROUP=256 ROWS=8 BLOCK=32 PIXELS=4", "GROUP=128 ROWS=4 BLOCK=32 PIXELS=4",
+                    "GROUP=256 ROWS=8 BLOCK=32 PIXELS=8", "GROUP=128 ROWS=8 BLOCK=62 PIXELS=8",
+                    "GROUP=64 ROWS=4 BLOCK=32 PIXELS=8", "GROUP=128 ROWS=4 BLOCK=32 PIXELS=16"}},
     {0},
 };
 

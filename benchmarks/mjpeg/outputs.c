@@ -29,8 +29,9 @@ static size_t unpack_segment(const struct movie *movie, size_t segment, const in
     return size_min(movie->layout.mcus - segment % movie->layout.segments * MJPEG_MCUS, MJPEG_MCUS);
 }
 
-static void compare_segment(const struct job *job, size_t segment, const void *data,
+static void compare_segment(const struct job *job, struct row at, const void *data,
                             struct deviation *deviation) {
+    const size_t segment = at.index;
     const struct movie *movie = job->problem->data;
     struct quantised_mcu mcus[MJPEG_MCUS];
     const size_t count = unpack_segment(movie, segment, data, mcus);

@@ -64,14 +64,15 @@ static void plan(const struct problem *problem, const struct variant *variant,
 }
 
 /* The padding is zeros: repeating the edges is the kernels' work. */
-static void make_frame_row(const struct job *job, size_t row, void *data) {
+static void make_frame_row(const struct job *job, struct row at, void *data) {
+    const size_t row = at.index;
     const struct mjpeg_layout *layout = layout_of(job->problem);
     const size_t used = (size_t)3 * layout->width;
     memset(mempcpy(data, mjpeg_row(job->problem, row), used), 0, layout->pitch - used);
 }
 
-static void make_tables(const struct job *job, size_t row, void *data) {
-    (void)row;
+static void make_tables(const struct job *job, struct row at, void *data) {
+    (void)at;
     *(struct mjpeg_tables *)data = ((const struct movie *)job->problem->data)->tables;
 }
 

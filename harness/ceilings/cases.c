@@ -85,11 +85,11 @@ static void plan(const struct problem *problem, const struct variant *variant,
     TEXT_SET(plan->constants, "FP64=%d", problem->bench->fp64);
 }
 
-static void make_row(const struct job *job, size_t row, int array, void *data) {
+static void make_row(const struct job *job, struct row row, void *data) {
     const bool fp64 = job->problem->bench->fp64;
     const bool integers = kind_of(job->problem) == CEILING_READ;
     for (size_t i = 0; i < ROW_ELEMENTS; i++) {
-        const float value = input_value(row * ROW_ELEMENTS + i, array);
+        const float value = input_value(row.index * ROW_ELEMENTS + i, row.of.buffer);
         if (fp64)
             ((double *)data)[i] = value;
         else if (integers)
@@ -99,33 +99,21 @@ static void make_row(const struct job *job, size_t row, int array, void *data) {
     }
 }
 
-static void make_a(const struct job *job, size_t row, void *data) {
-    make_row(job, row, A, data);
-}
-
-static void make_b(const struct job *job, size_t row, void *data) {
-    make_row(job, row, B, data);
-}
-
-static void make_c(const struct job *job, size_t row, void *data) {
-    make_row(job, row, C, data);
-}
-
 static void reset(struct job *job) {
     const struct problem *problem = job->problem;
     const struct rows rows = array_rows(problem, A);
     if (kind_of(problem) == CEILING_UPLOAD) {
 #pragma omp parallel for
         for (size_t row = 0; row < rows.count; row++)
-            make_a(job, row, (char *)job->staging.data + row * rows.bytes);
+            make_row(job, (struct row){rows, row}, (char *)job->staging.data + row * rows.bytes);
         return;
     }
-    job_upload_rows(job, rows, make_a);
+    job_upload_rows(job, rows, make_row);
     if (kind_of(problem) == CEILING_DOWNLOAD)
         memset(job->staging.data, 0xFF, array_bytes(problem));
     if (kind_of(problem) == CEILING_UPDATE) {
-        job_upload_rows(job, array_rows(problem, B), make_b);
-        job_upload_rows(job, array_rows(problem, C), make_c);
+        job_upload_rows(job, array_rows(problem, B), make_row);
+        job_upload_rows(job, array_rows(problem, C), make_row);
     }
 }
 
@@ -159,8 +147,9 @@ static void run(struct job *job) {
         launch_kernel(job);
 }
 
-static void compare_row(const struct job *job, size_t row, const void *data,
+static void compare_row(const struct job *job, struct row at, const void *data,
                         struct deviation *deviation) {
+    const size_t row = at.index;
     const struct problem *problem = job->problem;
     const bool updates = kind_of(problem) == CEILING_UPDATE;
     const double added = is_arithmetic(problem) ? problem->values[ITERATIONS] : 0;
@@ -201,7 +190,8 @@ static void compare(struct job *job, struct deviation *deviation) {
         compare_sums(job, deviation);
     } else if (kind == CEILING_DOWNLOAD) {
         for (size_t row = 0; row < rows.count; row++)
-            compare_row(job, row, (char *)job->staging.data + row * rows.bytes, deviation);
+            compare_row(job, (struct row){rows, row}, (char *)job->staging.data + row * rows.bytes,
+                        deviation);
     } else {
         if (kind == CEILING_UPLOAD)
             memset(job->staging.data, 0xFF, array_bytes(job->problem));

@@ -52,6 +52,16 @@ Test(heat, the_largest_and_smallest_values_allowed_are_right) {
     }
 }
 
+Test(heat, thousands_of_steps_on_a_warm_field_are_right) {
+    static double field[30 * 30];
+    for (size_t i = 0; i < COUNT_OF(field); i++)
+        field[i] = 293.15 + sin((double)i);
+    write_array("warm.npy", field, 30, 30);
+    expect_right(solved_problem(case_named("heat"), "warm.npy", "steps=3000"), devices_of("cpu"),
+                 false);
+    cr_expect_eq(solved_problem(case_named("heat"), NULL, "")->tolerance, 2e-6);
+}
+
 Test(heat, the_standard_job_is_counted_as_defined) {
     struct problem problem;
     struct error error;
@@ -75,7 +85,7 @@ Test(heat, photos_are_taken_as_grey) {
 Test(heat, fields_that_cannot_be_checked_are_refused) {
     double field[4 * 4] = {0};
     write_array("zeros.npy", field, 4, 4);
-    expect_refusal("run heat --input zeros.npy", "zeros.npy: holds only zeros");
+    expect_refusal("run heat --input zeros.npy", "zeros.npy: holds only one value");
     field[6] = 1e35;
     write_array("huge.npy", field, 4, 4);
     expect_refusal("run heat --input huge.npy", "scale it");

@@ -31,6 +31,14 @@ Test(mandelbrot, the_set_has_its_known_area) {
     cr_expect_float_eq(9 * inside / (double)counts.count, 1.5066, 0.01);
 }
 
+Test(mandelbrot, the_middle_row_of_an_odd_height_is_the_real_axis) {
+    succeed("archbench run mandelbrot-f64 --size tiny --device cpu --save --out run" BRIEFLY);
+    const struct array counts = read_array("run/outputs/mandelbrot-f64/cpu/iterations.npy");
+    const size_t width = counts.shape[1];
+    for (size_t x = 0; 3 * ((double)x + 0.5) / (double)width - 2 < 0.25; x++)
+        cr_assert_eq(counts.values[counts.shape[0] / 2 * width + x], 1000);
+}
+
 Test(mandelbrot, any_size_and_limit_is_right) {
     static const char *const views[] = {"width=1 height=1", "iterations=1",
                                         "iterations=7",     "iterations=8",

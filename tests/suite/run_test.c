@@ -61,6 +61,15 @@ Test(run, a_row_follows_from_its_samples_and_its_roof) {
                      "ceiling read copy update fp32 fp64\n");
 }
 
+Test(run, the_table_fits_a_terminal_of_80_columns) {
+    need_program("script");
+    succeed("script -qec 'stty cols 80; archbench run cmp mandelbrot-f64 --size tiny --device cpu "
+            "--tune-time 0 "
+            "--no-report 2>/dev/null' /dev/null | tr -d '\\r' | grep -E "
+            "'^(ceilings|cpu|case|cmp|mandelbrot-f64) ' >table");
+    cr_expect_str_eq(succeed("awk 'length($0) <= 80' table | wc -l"), "5\n");
+}
+
 Test(run, transfers_count_toward_the_total_of_an_opencl_device) {
     devices_of("opencl");
     succeed("archbench run heat --size tiny --device opencl --out run" BRIEFLY);
@@ -99,13 +108,14 @@ Test(run, an_earlier_run_is_never_overwritten) {
 Test(run, an_input_is_known_by_name_and_content_also_from_a_pipe) {
     need_data();
     succeed("archbench run cmp --input data/cmp/syn_cmp.su --device cpu --out file" BRIEFLY);
-    succeed("cat data/cmp/syn_cmp.su | archbench run cmp --input /dev/stdin --device cpu "
+    succeed("cat data/cmp/syn_cmp.su | archbench run cmp --input - --device cpu "
             "--out pipe" BRIEFLY);
     const struct csv_table file = read_csv("file/results.csv");
     const struct csv_table pipe = read_csv("pipe/results.csv");
     const char *input = csv_cell(&file, 0, "input");
     cr_assert(text_starts_with(input, "syn_cmp.su ") && strlen(input) == 11 + 16);
     expect_contains(csv_cell(&pipe, 0, "input"), input + 11);
+    expect_refusal("run heat heat-f64 --input <(cat data/images/camera.png)", "only one case");
 }
 
 Test(run, bad_input_gets_one_line_and_no_folder) {

@@ -1,0 +1,121 @@
+/* Reverse-time migration on a CPU. Constants: MEDIUM, FLAT, PREPARED, and the launch shape.
+ *
+ * A thread walks down z through tiles of COLUMNS x ROWS points, so that the nine planes of a tile
+ * stay in its second-level cache; without ROWS it takes whole planes. VECTORS makes the vectors
+ * explicit, SHARED shares TTI's first derivatives, and AHEAD prefetches that many rows early. */
+#include "base/sizes.h"
+#include "benchmarks/rtm/cpu_rows.h"
+
+/* The grid is cut into so many slabs along z at most. Each repeats a halo, but lies near its
+ * threads on a machine with several memory domains. */
+enum { MOST_SLABS = 4 };
+
+enum method { BY_POINT, BY_VECTOR, BY_SHARING };
+
+struct tile {
+    int left, right, top, bottom; /* in x and y */
+};
+
+static struct arrays arrays_of(const struct cpu_call *call) {
+    const int64_t origin = ((const struct rtm_sweep *)call->arguments)->origin;
+    float *at[10] = {0};
+    for (size_t i = 1; i < COUNT_OF(at) && call->buffers[i]; i++)
+        at[i] = (float *)call->buffers[i] + origin;
+    return (struct arrays){.damping = call->buffers[0],
+                           .p = at[1],
+                           .p_next = at[2],
+                           .vertical = at[3],
+                           .q = at[4],
+                           .q_next = at[5],
+                           .horizontal = at[6],
+                           .cross = at[7],
+                           .axis = {at[8], at[9]}};
+}
+
+KERNEL_INLINE void step_tile_plane(const struct cpu_call *call, const struct arrays *at,
+                                   struct tile tile, int z, int ahead, struct equation equation,
+                                   enum method method) {
+    const struct rtm_sweep sweep = *(const struct rtm_sweep *)call->arguments;
+    const int first = method == BY_SHARING ? tile.top - 2 * RTM_REACH : tile.top;
+    for (int y = first; y < tile.bottom; y++) {
+        const int later = y - first + ahead;
+        const int rows = tile.bottom - first;
+        struct tile_row row = {tile.left, tile.right, y, z,
+                               index_of(sweep, 0, first + later % rows - y, later / rows)};
+        if (y - first < 2 * RTM_REACH && !equation.flat)
+            row.halo = index_of(sweep, 0, y - first < RTM_REACH ? -RTM_REACH : rows - RTM_REACH, 1);
+        if (method == BY_SHARING)
+            step_tilted_row(at, sweep, row, call->scratch, y >= tile.top);
+        else if (method == BY_VECTOR)
+            step_row(at, sweep, equation, row);
+        for (int x = tile.left; method == BY_POINT && x < tile.right; x++)
+            step_point(at, sweep, equation, x, y, z);
+    }
+}
+
+static int clipped(size_t value, int limit) {
+    return (int)size_min(value, (size_t)limit);
+}
+
+/* Threads take even shares of the tiles' planes, in the order slab, tile, z. */
+KERNEL_INLINE void walk_tiles(const struct cpu_call *call, struct equation equation,
+                              enum method method) {
+    const struct rtm_sweep *sweep = call->arguments;
+    const struct arrays at = arrays_of(call);
+    const int ahead = constant_value(call->constants, "AHEAD");
+    const size_t left = (size_t)sweep->first[0] / F32_LANES * F32_LANES;
+    const size_t spans[] = {sweep->end[0] - left, (size_t)(sweep->end[1] - sweep->first[1]),
+                            (size_t)(sweep->end[2] - sweep->first[2])};
+    const bool blocked = constant_value(call->constants, "ROWS") > 0;
+    const size_t columns = blocked ? (size_t)constant_value(call->constants, "COLUMNS") : spans[0];
+    const size_t rows = blocked ? (size_t)constant_value(call->constants, "ROWS") : spans[1];
+    const size_t across = size_divide_up(spans[0], columns);
+    const size_t tiles = across * size_divide_up(spans[1], rows);
+    const size_t slab = size_divide_up(spans[2], size_min(call->threads, MOST_SLABS));
+    const struct range share = cpu_share(call, tiles * spans[2]);
+    for (size_t unit = share.begin; unit < share.end; unit++) {
+        const size_t top = unit / (tiles * slab) * slab;
+        const size_t depth = size_min(slab, spans[2] - top);
+        const size_t number = (unit - top * tiles) / depth;
+        const size_t x = left + number % across * columns;
+        const size_t y = sweep->first[1] + number / across * rows;
+        const struct tile tile = {(int)size_max(x, sweep->first[0]),
+                                  clipped(x + columns, sweep->end[0]), (int)y,
+                                  clipped(y + rows, sweep->end[1])};
+        step_tile_plane(call, &at, tile,
+                        sweep->first[2] + (int)(top + (unit - top * tiles) % depth), ahead,
+                        equation, method);
+    }
+}
+
+/* Each equation is spelt out, so that it gets code of its own. */
+KERNEL_INLINE void walk_equation(const struct cpu_call *call, bool flat, enum method method) {
+    const int medium = constant_value(call->constants, "MEDIUM");
+    if (medium == RTM_ISO)
+        walk_tiles(call, (struct equation){RTM_ISO, flat}, method);
+    else if (medium == RTM_VTI)
+        walk_tiles(call, (struct equation){RTM_VTI, flat}, method);
+    else
+        walk_tiles(call,
+                   (struct equation){RTM_TTI, flat, constant_value(call->constants, "PREPARED")},
+                   method);
+}
+
+static void rtm_points(const struct cpu_call *call) {
+    const bool flat = constant_value(call->constants, "FLAT");
+    const bool vectors = constant_value(call->constants, "VECTORS");
+    if (!vectors && flat)
+        walk_equation(call, true, BY_POINT);
+    else if (!vectors)
+        walk_equation(call, false, BY_POINT);
+    else if (flat)
+        walk_equation(call, true, BY_VECTOR);
+    else
+        walk_equation(call, false, BY_VECTOR);
+}
+
+static void rtm_shared(const struct cpu_call *call) {
+    walk_tiles(call, (struct equation){RTM_TTI, .prepared = true}, BY_SHARING);
+}
+
+CPU_KERNELS = {{"rtm_points", rtm_points}, {"rtm_shared", rtm_shared}, {0}};

@@ -1,0 +1,71 @@
+/* Reverse-time migration on a GPU. Constants: MEDIUM, FLAT, PREPARED, and the launch shape: a group
+ * has COLUMNS x ROWS threads, each with LANES points along x, and walks down PLANES planes. SHARED
+ * chooses the kernels that share loads or derivatives between points. */
+#include "benchmarks/rtm/scalar_point.h"
+
+#define GROUP (COLUMNS * ROWS)
+
+#define INPUT(name) GLOBAL const float *RESTRICT name
+#define ISO_BUFFERS INPUT(damping), INPUT(p), GLOBAL float *RESTRICT p_next, INPUT(vertical)
+#define VTI_BUFFERS                                                                                \
+    ISO_BUFFERS, INPUT(q), GLOBAL float *RESTRICT q_next, INPUT(horizontal), INPUT(cross_term)
+
+#define AT(array) (array + sweep.origin)
+#if MEDIUM == RTM_ISO
+#define STENCIL_BUFFERS ISO_BUFFERS
+#define STENCIL_ARRAYS                                                                             \
+    { damping, AT(p), AT(vertical), 0, 0, 0, {0, 0}, AT(p_next), 0 }
+#elif MEDIUM == RTM_VTI
+#define STENCIL_BUFFERS VTI_BUFFERS
+#define STENCIL_ARRAYS                                                                             \
+    {                                                                                              \
+        damping, AT(p), AT(vertical), AT(q), AT(horizontal), AT(cross_term), {0, 0}, AT(p_next),   \
+            AT(q_next)                                                                             \
+    }
+#else
+#define STENCIL_BUFFERS VTI_BUFFERS, INPUT(axis_0), INPUT(axis_1)
+#define STENCIL_ARRAYS                                                                             \
+    {                                                                                              \
+        damping, AT(p), AT(vertical), AT(q), AT(horizontal), AT(cross_term),                       \
+            {AT(axis_0), AT(axis_1)}, AT(p_next), AT(q_next)                                       \
+    }
+#endif
+
+/* A thread's first point, and the planes that it walks. */
+struct column {
+    int x, y, top, bottom;
+};
+
+/* Tiles overlap by `halo` on every side. They start on whole vectors. */
+FUNCTION struct column find_column(struct rtm_sweep sweep, int halo) {
+    const int tile = (int)group_index();
+    const int thread = (int)local_index();
+    struct column column;
+    column.x = sweep.first[0] / LANES * LANES +
+               tile % sweep.tiles[0] * (COLUMNS * LANES - 2 * halo) + thread % COLUMNS * LANES -
+               halo;
+    column.y = sweep.first[1] + tile / sweep.tiles[0] % sweep.tiles[1] * (ROWS - 2 * halo) +
+               thread / COLUMNS - halo;
+    column.top = sweep.first[2] + tile / sweep.tiles[0] / sweep.tiles[1] * PLANES;
+    column.bottom = min(column.top + PLANES, sweep.end[2]);
+    return column;
+}
+
+#include "benchmarks/rtm/lanes.cl"
+
+#if MEDIUM == RTM_TTI && SHARED
+#include "benchmarks/rtm/tilted.cl"
+#elif SHARED
+#include "benchmarks/rtm/march.cl"
+#else
+/* `naive` gives it a row of threads, and `blocked` a tile that stays in the first-level cache. */
+KERNEL(GROUP) void rtm_points(STENCIL_BUFFERS, struct rtm_sweep sweep) {
+    const struct arrays at = STENCIL_ARRAYS;
+    const struct equation equation = {MEDIUM, FLAT, PREPARED};
+    const struct column column = find_column(sweep, 0);
+    if (column.x >= sweep.end[0] || column.y >= sweep.end[1])
+        return;
+    for (int z = column.top; z < column.bottom; z++)
+        step_point(&at, sweep, equation, column.x, column.y, z);
+}
+#endif

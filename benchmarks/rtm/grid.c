@@ -1,0 +1,148 @@
+#include "benchmarks/rtm/grid.h"
+
+#include "base/sizes.h"
+#include "base/text.h"
+
+struct grid grid_on(const struct device_info *device, const size_t size[3], int medium, bool flat,
+                    bool prepared) {
+    return (struct grid){
+        {size[X], size[Y], size[Z]}, medium, flat, prepared, device->runs_cpu_kernels ? 16 : 32};
+}
+
+int grid_medium_arrays(int medium) {
+    return medium == RTM_ISO ? 1 : medium == RTM_VTI ? AXIS : MEDIUM_ARRAYS;
+}
+
+int grid_wave_arrays(int medium) {
+    return medium == RTM_ISO ? Q_EVEN : WAVE_ARRAYS;
+}
+
+/* The least flops of TTI: for each field, five first derivatives of 11, three second ones of 13,
+ * and H1 in 11; then 3 for H2, and 5 to step each field. */
+struct work grid_point_work(int medium) {
+    const int fields = grid_wave_arrays(medium) / 2;
+    const double arrays = grid_wave_arrays(medium) + grid_medium_arrays(medium);
+    return (struct work){1, (const double[]){34, 53, 223}[medium], 4 * (arrays + fields),
+                         4 * arrays, CEILING_UPDATE};
+}
+
+/* A row's right halo may lie in the next row's margin. */
+static size_t pitch_of(const struct grid *grid) {
+    return grid->margin + size_round_up(grid->size[X], grid->margin);
+}
+
+static size_t y_halo(const struct grid *grid) {
+    return grid->flat ? 0 : RTM_REACH;
+}
+
+static size_t rows_in_plane(const struct grid *grid) {
+    return grid->size[Y] + 2 * y_halo(grid);
+}
+
+struct rows grid_rows(const struct grid *grid, int buffer) {
+    return (struct rows){buffer, rows_in_plane(grid) * (grid->size[Z] + 2UL * RTM_REACH) + 1,
+                         pitch_of(grid) * sizeof(float)};
+}
+
+float *grid_row_points(const struct grid *grid, size_t row, const void *data, size_t *y,
+                       size_t *z) {
+    *y = row % rows_in_plane(grid) - y_halo(grid);
+    *z = row / rows_in_plane(grid) - RTM_REACH;
+    return *y < grid->size[Y] && *z < grid->size[Z] ? (float *)data + grid->margin : NULL;
+}
+
+struct rtm_sweep grid_sweep(const struct grid *grid, struct box box) {
+    const size_t pitch = pitch_of(grid);
+    struct rtm_sweep sweep = {
+        .origin =
+            (int64_t)((RTM_REACH * rows_in_plane(grid) + y_halo(grid)) * pitch + grid->margin),
+        .plane = (int64_t)(rows_in_plane(grid) * pitch),
+        .pitch = (int32_t)pitch,
+        .damping = {0, (int32_t)pitch, (int32_t)(pitch + grid->size[Y])}};
+    for (int axis = X; axis <= Z; axis++) {
+        sweep.first[axis] = (int32_t)box.first[axis];
+        sweep.end[axis] = (int32_t)box.end[axis];
+    }
+    return sweep;
+}
+
+struct box grid_whole(const struct grid *grid) {
+    return (struct box){{0}, {grid->size[X], grid->size[Y], grid->size[Z]}};
+}
+
+struct rows grid_damping_rows(const struct grid *grid, int buffer) {
+    return (struct rows){buffer, 1,
+                         (pitch_of(grid) + grid->size[Y] + grid->size[Z]) * sizeof(float)};
+}
+
+void grid_make_undamped(const struct job *job, struct row row, void *data) {
+    (void)job;
+    for (size_t i = 0; i < row.of.bytes / sizeof(float); i++)
+        ((float *)data)[i] = 1;
+}
+
+float grid_medium_value(const struct grid *grid, int array, struct rock rock, double courant) {
+    const double vertical = (rock.vpz * courant) * (rock.vpz * courant);
+    if (array < AXIS)
+        return (float)(vertical * (array == VERTICAL     ? 1
+                                   : array == HORIZONTAL ? 1 + 2.0 * rock.epsilon
+                                                         : sqrt(1 + 2.0 * rock.delta)));
+    if (!grid->prepared)
+        return array == AXIS ? rock.theta : rock.phi;
+    /* An axis equals its opposite, so the one that points down is taken. */
+    const float down = cosf(rock.theta);
+    return sinf(rock.theta) * (array == AXIS ? cosf(rock.phi) : sinf(rock.phi)) /
+           (down + copysignf(1, down));
+}
+
+void grid_plan(const struct grid *grid, struct propagation buffers, struct plan *plan) {
+    plan_rows(plan, grid_damping_rows(grid, buffers.damping));
+    for (int i = 0; i < grid_medium_arrays(grid->medium); i++)
+        plan_rows(plan, grid_rows(grid, buffers.medium + i));
+    for (int i = 0; i < grid_wave_arrays(grid->medium); i++)
+        plan_rows(plan, grid_rows(grid, buffers.wave + i));
+    TEXT_SET(plan->constants, "MEDIUM=%d FLAT=%d PREPARED=%d", grid->medium, grid->flat,
+             grid->prepared);
+}
+
+static void count_groups(const struct job *job, const struct grid *grid, struct rtm_sweep *sweep,
+                         struct launch *launch) {
+    const size_t lanes = job_constant(job, "LANES");
+    const size_t overlap =
+        grid->medium == RTM_TTI && job_constant(job, "SHARED") ? 2 * RTM_REACH : 0;
+    const size_t columns = job_constant(job, "COLUMNS");
+    const size_t rows = job_constant(job, "ROWS");
+    sweep->tiles[X] = (int32_t)size_divide_up(sweep->end[X] - sweep->first[X] / lanes * lanes,
+                                              columns * lanes - overlap);
+    sweep->tiles[Y] = (int32_t)size_divide_up(sweep->end[Y] - sweep->first[Y], rows - overlap);
+    launch->group_size = columns * rows;
+    launch->groups = (size_t)sweep->tiles[X] * sweep->tiles[Y] *
+                     size_divide_up(sweep->end[Z] - sweep->first[Z], job_constant(job, "PLANES"));
+}
+
+void grid_step(struct job *job, const struct grid *grid, struct propagation buffers, size_t step,
+               struct box box) {
+    struct rtm_sweep sweep = grid_sweep(grid, box);
+    struct launch launch = {.kernel = job_constant(job, "SHARED") ? "rtm_shared" : "rtm_points",
+                            .arguments = &sweep,
+                            .argument_bytes = sizeof sweep,
+                            .scratch_bytes = RTM_SCRATCH_BYTES};
+    if (!job->device->info->runs_cpu_kernels)
+        count_groups(job, grid, &sweep, &launch);
+    const int now = buffers.wave + (int)(step % 2);
+    const int next = buffers.wave + 1 - (int)(step % 2);
+    const int medium = buffers.medium;
+    int list[] = {buffers.damping,
+                  now,
+                  next,
+                  medium + VERTICAL,
+                  now + Q_EVEN,
+                  next + Q_EVEN,
+                  medium + HORIZONTAL,
+                  medium + CROSS,
+                  medium + AXIS,
+                  medium + AXIS + 1,
+                  -1};
+    list[1 + grid_wave_arrays(grid->medium) + grid_medium_arrays(grid->medium)] = -1;
+    job_launch(job, list, launch);
+}

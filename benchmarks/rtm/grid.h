@@ -1,0 +1,67 @@
+/* A grid on a device: the layout of its arrays, and one time step of any box in it. */
+#pragma once
+
+#include "benchmarks/workload.h"
+
+#include <stdint.h>
+
+#include "benchmarks/rtm/arguments.h"
+
+enum { X, Y, Z };
+
+struct grid {
+    size_t size[3];
+    int medium;
+    bool flat;     /* a 2-D model: one row to a plane, and no halo in y */
+    bool prepared; /* the axis is stored as the tuned kernels want it */
+    size_t margin; /* floats before each row's first point: a line, which ends in its halo */
+};
+
+/* The rock at a point. Velocities are in m/s, and angles in radians. */
+struct rock {
+    float vpz, epsilon, delta, theta, phi;
+};
+
+/* The arrays of a medium, and those of a wavefield. */
+enum { VERTICAL, HORIZONTAL, CROSS, AXIS, MEDIUM_ARRAYS = AXIS + 2 };
+enum { P_EVEN, P_ODD, Q_EVEN, Q_ODD, WAVE_ARRAYS };
+
+/* The first of each group of buffers. Step n reads the arrays of n's parity, and writes the others.
+ */
+struct propagation {
+    int damping, medium, wave;
+};
+
+struct box {
+    size_t first[3], end[3];
+};
+
+struct grid grid_on(const struct device_info *device, const size_t size[3], int medium, bool flat,
+                    bool prepared);
+int grid_medium_arrays(int medium);
+int grid_wave_arrays(int medium);
+
+/* Of one step of one point. */
+struct work grid_point_work(int medium);
+
+/* Every array, with its halo, is these rows. */
+struct rows grid_rows(const struct grid *grid, int buffer);
+
+/* Where the point (0, y, z) of one of those rows is in it; NULL, and no y and z, for a row of halo.
+ */
+float *grid_row_points(const struct grid *grid, size_t row, const void *data, size_t *y, size_t *z);
+
+struct rtm_sweep grid_sweep(const struct grid *grid, struct box box);
+struct box grid_whole(const struct grid *grid);
+
+/* One row, with each axis at grid_sweep's `damping`. */
+struct rows grid_damping_rows(const struct grid *grid, int buffer);
+
+void grid_make_undamped(const struct job *job, struct row row, void *data);
+
+/* What a medium's array holds for a rock. `courant` is dt over the spacing. */
+float grid_medium_value(const struct grid *grid, int array, struct rock rock, double courant);
+
+void grid_plan(const struct grid *grid, struct propagation buffers, struct plan *plan);
+void grid_step(struct job *job, const struct grid *grid, struct propagation buffers, size_t step,
+               struct box box);

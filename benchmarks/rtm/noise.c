@@ -1,0 +1,104 @@
+#include "benchmarks/rtm/noise.h"
+
+#include "base/random.h"
+#include "base/sizes.h"
+#include "base/text.h"
+#include "benchmarks/rtm/reference.h"
+#include "benchmarks/workload.h"
+
+enum { FIRST_SEED = 10 };
+
+/* Noise in a varying tilt grows a thousandfold in a thousand steps. */
+enum { STEPS_BETWEEN_RESETS = 2000 };
+
+int noise_medium(const struct problem *problem) {
+    const char *name = problem->bench->name;
+    return text_equal(name, "rtm-iso") ? RTM_ISO : text_equal(name, "rtm-vti") ? RTM_VTI : RTM_TTI;
+}
+
+size_t noise_point_count(const struct problem *problem) {
+    return problem_count(problem, RTM_NX) * problem_count(problem, RTM_NY) *
+           problem_count(problem, RTM_NZ);
+}
+
+/* A smooth wave from 0 to 1, in whole numbers so that it is the same on every machine. */
+static float swell(size_t phase) {
+    const int within = (int)(phase % 1024);
+    const int arch = within * (1024 - within) / 64;
+    return (float)(arch * arch) * 0x1p-24F;
+}
+
+struct rock noise_rock(size_t x, size_t y, size_t z) {
+    const float delta = 0.125F * swell(5 * x + 2 * y + 3 * z + 100);
+    return (struct rock){.vpz = 2048 * (1 + swell(2 * x + 3 * y + 5 * z + 300)),
+                         .epsilon = delta + 0.125F * swell(3 * x + 5 * y + 2 * z + 500),
+                         .delta = delta,
+                         .theta = swell(4 * x + y + 3 * z + 400),
+                         .phi = 4 * swell(x + 4 * y + 2 * z + 700) - 2};
+}
+
+float noise_start(const struct problem *problem, int array, size_t x, size_t y, size_t z) {
+    const size_t index =
+        (z * problem_count(problem, RTM_NY) + y) * problem_count(problem, RTM_NX) + x;
+    return random_unit(FIRST_SEED + (uint64_t)array, index) - 0.5F;
+}
+
+static const double *noise_terms(const void *context, size_t y, size_t z, double *spare) {
+    const size_t width = problem_count(context, RTM_NX);
+    const int medium = noise_medium(context);
+    for (size_t x = 0; x < width; x++)
+        reference_terms(noise_rock(x, y, z), medium, NOISE_COURANT, spare + x, width);
+    return spare;
+}
+
+static struct reference_grid reference_grid_of(const struct problem *problem) {
+    return (struct reference_grid){{problem_count(problem, RTM_NX), problem_count(problem, RTM_NY),
+                                    problem_count(problem, RTM_NZ)},
+                                   noise_medium(problem),
+                                   .terms = noise_terms,
+                                   .context = problem};
+}
+
+bool noise_define(struct problem *problem, struct error *error) {
+    (void)error;
+    const struct reference_grid grid = reference_grid_of(problem);
+    const size_t fields = (size_t)grid_wave_arrays(grid.medium) / 2;
+    problem->shared_bytes =
+        size_add(sizeof(struct noise_answer),
+                 size_multiply(noise_point_count(problem), fields * sizeof(float)));
+    problem->solve_bytes = reference_wave_bytes(&grid);
+    problem->jobs_between_resets = STEPS_BETWEEN_RESETS / problem_count(problem, RTM_STEPS);
+    return true;
+}
+
+bool noise_solve(const struct problem *problem, struct error *error) {
+    const struct reference_grid grid = reference_grid_of(problem);
+    const size_t rows = grid.size[Y] * grid.size[Z];
+    struct noise_answer *answer = problem->shared;
+    struct reference_wave wave;
+    const bool created = reference_wave_create(&grid, &wave, error);
+    const size_t arrays = created ? (size_t)grid_wave_arrays(grid.medium) : 0;
+#pragma omp parallel for
+    for (size_t i = 0; i < arrays * rows; i++) {
+        const size_t y = i % grid.size[Y];
+        const size_t z = i % rows / grid.size[Y];
+        double *row = wave.fields[i / rows / 2][i / rows % 2] + reference_index(&grid, 0, y, z);
+        for (size_t x = 0; x < grid.size[X]; x++)
+            row[x] = noise_start(problem, (int)(i / rows), x, y, z);
+    }
+    for (size_t step = 0; created && step < problem_count(problem, RTM_STEPS); step++)
+        reference_step(&grid, &wave, (struct box){{0}, {grid.size[X], grid.size[Y], grid.size[Z]}});
+    double peak = 0;
+#pragma omp parallel for reduction(max : peak)
+    for (size_t i = 0; i < arrays / 2 * rows; i++) {
+        const double *row = wave.fields[i / rows][0] +
+                            reference_index(&grid, 0, i % grid.size[Y], i % rows / grid.size[Y]);
+        for (size_t x = 0; x < grid.size[X]; x++) {
+            answer->fields[i * grid.size[X] + x] = (float)row[x];
+            peak = fabs(row[x]) > peak ? fabs(row[x]) : peak;
+        }
+    }
+    answer->peak = peak;
+    reference_wave_free(&wave);
+    return created;
+}
