@@ -24,8 +24,10 @@ struct job {
     struct program *program;
     struct constants constants; /* the plan's and the launch shape's */
     struct buffer buffers[MAX_BUFFERS];
+    const size_t *planned_bytes; /* of each buffer, which has a guard zone beyond them */
     struct host_buffer staging;
-    bool trial; /* only the tuner is timing, so a repetitive job may be cut short */
+    char figures[128]; /* what `compare` has to report beside the deviation, as "key=1 other=2" */
+    bool trial;        /* only the tuner is timing, so a repetitive job may be cut short */
 };
 
 /* The element that is furthest from the reference. */

@@ -19,6 +19,20 @@ const struct parameter *parameter_for(const struct bench_case *bench, const char
     return NULL;
 }
 
+const struct parameter *parameter_trading_memory(const struct bench_case *bench) {
+    const struct parameter *parameter = bench->parameters;
+    while (parameter->key && !parameter->trades_memory)
+        parameter++;
+    return parameter->key ? parameter : NULL;
+}
+
+struct short_text parameter_text(const struct parameter *parameter, double value) {
+    struct short_text text = {""};
+    if (parameter->choices)
+        TEXT_SET(text.text, "%s", parameter->choices[(size_t)value]);
+    return parameter->choices || parameter->is_file ? text : text_exact(value);
+}
+
 bool request_overrides_size(const struct request *request) {
     for (size_t i = 0; i < request->setting_count; i++) {
         const struct parameter *parameter = parameter_for(request->bench, request->settings[i]);
@@ -27,6 +41,18 @@ bool request_overrides_size(const struct request *request) {
             return true;
     }
     return request->input_path != NULL;
+}
+
+static bool read_choice(const struct parameter *parameter, const char *word, double *value,
+                        struct error *error) {
+    char known[256] = "";
+    for (size_t i = 0; parameter->choices[i]; i++) {
+        *value = (double)i;
+        if (text_equal(word, parameter->choices[i]))
+            return true;
+        TEXT_ADD(known, ", ", "%s", parameter->choices[i]);
+    }
+    return FAIL(error, "--set %s=%s: choose from %s", parameter->key, word, known);
 }
 
 static bool apply_setting(struct problem *problem, const char *setting, struct error *error) {
@@ -46,6 +72,8 @@ static bool apply_setting(struct problem *problem, const char *setting, struct e
         return *file->path ? file_view_open(file->path, &file->view, error)
                            : FAIL(error, "--set %s: name a file (%s)", setting, parameter->help);
     }
+    if (parameter->choices)
+        return read_choice(parameter, equals ? equals + 1 : "", &problem->values[index], error);
     double value = 0;
     if (!equals || !text_to_number(equals + 1, &value) || value < parameter->least ||
         value > parameter->most || (!parameter->fractional && value != floor(value)))
@@ -65,7 +93,7 @@ static void describe(const struct request *request, struct problem *problem) {
         const struct file_view *file = &problem->files[i].view;
         if (!parameter->is_file)
             TEXT_ADD(problem->parameters, " ", "%s=%s", parameter->key,
-                     text_exact(problem->values[i]).text);
+                     parameter_text(parameter, problem->values[i]).text);
         else if (problem->given[i])
             TEXT_ADD(problem->parameters, " ", "%s=%s", parameter->key,
                      hash_text(file->data, file->size).text);
@@ -82,7 +110,8 @@ bool problem_define(const struct request *request, struct problem *problem, stru
     *problem = (struct problem){.bench = bench,
                                 .size = request->size,
                                 .input_path = request->input_path,
-                                .tolerance = bench->tolerance};
+                                .tolerance = bench->tolerance,
+                                .variants = bench->variants};
     for (size_t i = 0; bench->parameters[i].key; i++)
         problem->values[i] = bench->parameters[i].defaults[request->size];
     bool defined = !request->input_path || bench->input_help ||

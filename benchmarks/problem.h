@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "base/files.h"
+#include "base/text.h"
 
 #include <stddef.h>
 
@@ -19,14 +20,17 @@ struct parameter {
     double defaults[SIZE_COUNT];
     double least, most;
     bool fractional;
-    bool from_input; /* an input file decides it, so it cannot be set beside one */
-    bool is_file;    /* its value is a path, and there is no default */
+    bool from_input;            /* an input file decides it, so it cannot be set beside one */
+    bool is_file;               /* its value is a path, and there is no default */
+    const char *const *choices; /* words, ending with NULL; the value is a word's index */
+    bool trades_memory; /* its choices do the same work in more or less memory, as `plan` tells */
 };
 
 #define AT_EVERY_SIZE(value)                                                                       \
     { value, value, value, value }
 
 struct bench_case;
+struct variant;
 
 struct request {
     const struct bench_case *bench;
@@ -48,8 +52,12 @@ struct problem {
         struct file_view view;
     } files[MAX_PARAMETERS]; /* of the parameters that are files */
 
-    double tolerance; /* the case's, unless `define` has reason for another */
-    void *data;       /* the workload's own */
+    /* The case's, unless `define` has reason for others. The variants keep their names and order.
+     */
+    double tolerance;
+    const struct variant *variants;
+
+    void *data; /* the workload's own */
 
     /* What `solve` leaves for all devices: the answer, and inputs too slow to make again. */
     size_t shared_bytes;
@@ -79,6 +87,12 @@ void problem_release(struct problem *problem);
 
 /* The parameter that a "key=value" names, or NULL. */
 const struct parameter *parameter_for(const struct bench_case *bench, const char *setting);
+
+/* Or NULL. */
+const struct parameter *parameter_trading_memory(const struct bench_case *bench);
+
+/* A value as --set takes it. */
+struct short_text parameter_text(const struct parameter *parameter, double value);
 
 /* True if the request's settings or input replace the dimensions of the named sizes. */
 bool request_overrides_size(const struct request *request);

@@ -80,6 +80,7 @@ static void result_row(struct csv_writer *out, const struct task *task,
     csv_text(out, "flags", outcome->flags);
     csv_number(out, "error", outcome->error);
     csv_number(out, "tolerance", problem->tolerance);
+    csv_text(out, "figures", outcome->figures);
     result_times(out, task, outcome);
     result_roof(out, task, outcome);
     /* Energy is not measured, and what is unknown is empty. */

@@ -52,6 +52,7 @@ static bool passes_check(struct measurement *state, const char *moment) {
         outcome_fail(outcome, STATUS_INVALID, reason);
         return false;
     }
+    TEXT_SET(outcome->figures, "%s", state->rig.job.figures);
     /* The cpu device works in host memory, so its copies are only how the check gets at it. */
     if (!state->task->device->runs_cpu_kernels) {
         outcome->upload_seconds = fmin(outcome->upload_seconds, check.upload_seconds);
@@ -122,14 +123,22 @@ static void time_jobs(struct measurement *state) {
     profile_job(&state->rig, &outcome->profile);
 }
 
+static void note_saving(void *activity, struct device *device, const char *name) {
+    (void)device;
+    (void)name;
+    activity_note(activity, "saving");
+}
+
 /* A full disk does not make the measurement wrong, so the row stands. */
 static void save_outputs(struct measurement *state) {
     const char *folder = state->task->save_folder;
     struct error error;
-    activity_note(state->rig.activity, "saving");
+    const struct device_observer heartbeat = {note_saving, note_saving, state->rig.activity};
+    state->device.observer = &heartbeat;
     if (!folder_create(folder, &error) ||
         !state->task->problem->bench->save(&state->rig.job, folder, &error))
         outcome_note(state->outcome, "unsaved", "%s", error.message);
+    state->device.observer = NULL;
 }
 
 static void measure_on_rig(struct measurement *state) {

@@ -13,6 +13,7 @@ struct outcome {
     char reason[1400]; /* why it is not ok, or what to know of a row that is */
     char flags[128];   /* a word for each note in `reason`, for scripts */
     char tuning[128];
+    char figures[128];
     struct trials trials; /* none where the pick came from the cache */
     time_t started, ended;
 

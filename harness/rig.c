@@ -46,6 +46,7 @@ void rig_open(struct rig *rig, struct device *device, const struct problem *prob
     *rig = (struct rig){.job = {.problem = problem, .variant = variant, .device = device},
                         .plan = plan_of(problem, variant, device->info),
                         .activity = activity};
+    rig->job.planned_bytes = rig->plan.buffer_bytes;
     activity_note(activity, "allocating");
     for (size_t i = 0; i < MAX_BUFFERS; i++) {
         if (rig->plan.buffer_bytes[i])

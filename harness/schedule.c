@@ -58,6 +58,23 @@ static bool append(const struct planner *planner, const struct step *step) {
     return true;
 }
 
+/* Adds to the reason those choices of a setting with which the problem would fit. */
+static void suggest_lighter(const struct planner *planner, struct step *step) {
+    struct problem other = *step->problem;
+    const struct parameter *parameter = parameter_trading_memory(other.bench);
+    char fitting[256] = "";
+    for (size_t i = 0; parameter && parameter->choices[i]; i++) {
+        struct error ignored;
+        other.values[parameter - other.bench->parameters] = (double)i;
+        if (memory_fits(memory_need_of(&other, step->variant, step->device), step->device,
+                        planner->host_available, &ignored))
+            TEXT_ADD(fitting, " or ", "%s", parameter->choices[i]);
+    }
+    if (parameter && fitting[0])
+        TEXT_ADD(step->why_skipped.message, "; ", "it fits with --set %s=%s", parameter->key,
+                 fitting);
+}
+
 static void assess(const struct planner *planner, struct step *step) {
     size_t shapes = 0;
     variant_shapes(step->variant, step->device, &shapes);
@@ -69,6 +86,8 @@ static void assess(const struct planner *planner, struct step *step) {
         step->lacks_memory =
             !memory_fits(memory_need_of(step->problem, step->variant, step->device), step->device,
                          planner->host_available, &step->why_skipped);
+    if (step->lacks_memory)
+        suggest_lighter(planner, step);
     step->skipped = step->why_skipped.message[0] != '\0';
 }
 
@@ -85,6 +104,7 @@ static bool add_steps(const struct planner *planner, size_t case_index,
                             .reduced = reduced};
         if (!step.problem)
             return false;
+        step.variant = step.problem->variants + (variant - request.bench->variants);
         assess(planner, &step);
         if (!append(planner, &step))
             return false;

@@ -37,8 +37,7 @@ static void list_settings(bool as_csv) {
             table_add(&table, "%s", case_at(i)->name);
             table_add(&table, "%s", parameter->key);
             for (size_t size = 0; size < SIZE_COUNT; size++)
-                table_add(&table, "%s",
-                          parameter->is_file ? "" : text_exact(parameter->defaults[size]).text);
+                table_add(&table, "%s", parameter_text(parameter, parameter->defaults[size]).text);
             table_add(&table, "%s", parameter->help);
         }
     }

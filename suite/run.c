@@ -55,6 +55,29 @@ static void warn_of_hidden_devices(const struct inventory *inventory) {
     }
 }
 
+/* Where a setting decides how much memory a case takes, the user hears of it before the wait. */
+static void announce_memory(const struct schedule *schedule) {
+    for (size_t i = 0; i < schedule->step_count; i++) {
+        const struct step *step = &schedule->steps[i];
+        const struct bench_case *bench = step->problem->bench;
+        const struct parameter *parameter = parameter_trading_memory(bench);
+        if (!parameter || !step->problem->given[parameter - bench->parameters])
+            continue;
+        fprintf(
+            stderr, "archbench: %s with %s=%s on %s ", bench->name, parameter->key,
+            parameter_text(parameter, step->problem->values[parameter - bench->parameters]).text,
+            step->device->handle);
+        if (step->skipped)
+            fprintf(stderr, "%s\n", step->why_skipped.message);
+        else
+            fprintf(
+                stderr, "needs %s\n",
+                text_bytes(
+                    (double)rig_footprint(step->problem, step->variant, step->device).device_bytes)
+                    .text);
+    }
+}
+
 /* The CSV files are the result, so trouble with a chart is only a warning. */
 static void draw_charts(const char *folder) {
     struct error error;
@@ -82,6 +105,7 @@ static enum exit_status carry_out(struct run *run, const struct run_arguments *c
     struct progress progress;
     run->listener = progress_start(&progress);
     warn_of_hidden_devices(run->inventory);
+    announce_memory(run->schedule);
     describe_run(run, chosen->label, command_line);
     const bool written = run_folder_flush(run->folder, &error) && run_schedule(run, &error);
     progress_clear(&progress);

@@ -150,6 +150,11 @@ static void print_notes(const struct csv_table *results, const struct csv_table 
     }
     if (any_has_flag(ceilings, "noisy"))
         printf("~: a noisy ceiling\n");
+    for (size_t row = 0; row < results->row_count; row++) {
+        if (*csv_cell(results, row, "figures"))
+            printf("%s on %s: %s\n", csv_cell(results, row, "case"),
+                   csv_cell(results, row, "device"), csv_cell(results, row, "figures"));
+    }
     print_reasons(ceilings, "ceiling");
     print_reasons(results, "case");
 }

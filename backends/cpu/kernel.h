@@ -28,6 +28,13 @@ struct cpu_kernel {
 #define KERNEL_INLINE static inline __attribute__((always_inline))
 #define UNROLL _Pragma("GCC unroll 32")
 
+/* Before a loop whose iterations touch no memory of each other's. */
+#ifdef __clang__
+#define INDEPENDENT
+#else
+#define INDEPENDENT _Pragma("GCC ivdep")
+#endif
+
 enum { CACHE_LINE = 64 };
 
 struct range {

@@ -240,14 +240,16 @@ static double scaled(int64_t value, int64_t scalar) {
     return (double)value * (double)(scalar == 0 ? 1 : scalar);
 }
 
-static double source_to_receiver(const unsigned char *header, bool big) {
-    const int64_t scalar = load_signed(header + TRACE_COORDINATE_SCALAR, 2, big);
-    const int64_t source_x = load_signed(header + TRACE_SOURCE_X, 4, big);
-    const int64_t source_y = load_signed(header + TRACE_SOURCE_Y, 4, big);
-    const int64_t receiver_x = load_signed(header + TRACE_RECEIVER_X, 4, big);
-    const int64_t receiver_y = load_signed(header + TRACE_RECEIVER_Y, 4, big);
-    const double distance =
-        hypot(scaled(receiver_x - source_x, scalar), scaled(receiver_y - source_y, scalar));
+static double coordinate(const struct seismic_file *file, const unsigned char *header, int field) {
+    const bool big = file->format.big_endian;
+    return file->metres_per_unit * scaled(load_signed(header + field, 4, big),
+                                          load_signed(header + TRACE_COORDINATE_SCALAR, 2, big));
+}
+
+static double source_to_receiver(const struct trace_header *trace, const unsigned char *header,
+                                 bool big) {
+    const double distance = hypot(trace->receiver_metres[0] - trace->source_metres[0],
+                                  trace->receiver_metres[1] - trace->source_metres[1]);
     /* Stacked data often has map coordinates for one end and zeros for the other. */
     const double longest_spread = 1e5;
     const bool lengths = load_unsigned(header + TRACE_COORDINATE_UNITS, 2, big) <= UNITS_LENGTH;
@@ -260,13 +262,18 @@ struct trace_header seismic_header(const struct seismic_file *file, size_t trace
     const int64_t kind = load_signed(header + TRACE_KIND, 2, big);
     const int64_t time_scalar =
         file->scales_times ? load_signed(header + TRACE_TIME_SCALAR, 2, big) : 0;
-    return (struct trace_header){
+    struct trace_header read = {
         .cdp = (int32_t)load_signed(header + TRACE_CDP, 4, big),
         .offset_metres = file->metres_per_unit * (double)load_signed(header + TRACE_OFFSET, 4, big),
-        .distance_metres = file->metres_per_unit * source_to_receiver(header, big),
+        .source_metres = {coordinate(file, header, TRACE_SOURCE_X),
+                          coordinate(file, header, TRACE_SOURCE_Y)},
+        .receiver_metres = {coordinate(file, header, TRACE_RECEIVER_X),
+                            coordinate(file, header, TRACE_RECEIVER_Y)},
         .delay_seconds = scaled(load_signed(header + TRACE_DELAY, 2, big), time_scalar) / 1e3,
         .dead = kind == KIND_DEAD || kind == KIND_DUMMY,
     };
+    read.distance_metres = source_to_receiver(&read, header, big);
+    return read;
 }
 
 double seismic_sample(const struct seismic_file *file, size_t trace, size_t sample) {

@@ -22,7 +22,8 @@ struct trace_header {
     int32_t cdp;
     double offset_metres;   /* as stored, signed */
     double distance_metres; /* from the source's coordinates to the receiver's; 0 if unknown */
-    double delay_seconds;   /* the time of the first sample */
+    double source_metres[2], receiver_metres[2];
+    double delay_seconds; /* the time of the first sample */
     bool dead;
 };
 

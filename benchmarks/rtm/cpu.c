@@ -5,6 +5,7 @@
  * explicit, SHARED shares TTI's first derivatives, and AHEAD prefetches that many rows early. */
 #include "base/sizes.h"
 #include "benchmarks/rtm/cpu_rows.h"
+#include "benchmarks/rtm/imaging.h"
 
 /* The grid is cut into so many slabs along z at most. Each repeats a halo, but lies near its
  * threads on a machine with several memory domains. */
@@ -118,4 +119,28 @@ static void rtm_shared(const struct cpu_call *call) {
     walk_tiles(call, (struct equation){RTM_TTI, .prepared = true}, BY_SHARING);
 }
 
-CPU_KERNELS = {{"rtm_points", rtm_points}, {"rtm_shared", rtm_shared}, {0}};
+KERNEL_INLINE void operate_on_rows(const struct cpu_call *call, enum operation operation) {
+    const struct rtm_window window = *(const struct rtm_window *)call->arguments;
+    float *wave = call->buffers[0];
+    float *store = call->buffers[1];
+    float *image = call->buffers[2];
+    const struct range rows = cpu_share(call, (size_t)window.size[1] * (size_t)window.size[2]);
+    for (size_t row = rows.begin; row < rows.end; row++) {
+        const int y = (int)(row % (size_t)window.size[1]);
+        const int z = (int)(row / (size_t)window.size[1]);
+        INDEPENDENT
+        for (int64_t x = 0; x < window.size[0]; x++)
+            operate(operation, wave, store, image, window, x, y, z);
+    }
+}
+
+#define IMAGING_KERNEL(name, operation)                                                            \
+    static void name(const struct cpu_call *call) {                                                \
+        operate_on_rows(call, operation);                                                          \
+    }
+#define IMAGING_ENTRY(name, operation) {#name, name},
+
+FOR_EACH_OPERATION(IMAGING_KERNEL)
+
+CPU_KERNELS = {
+    {"rtm_points", rtm_points}, {"rtm_shared", rtm_shared}, FOR_EACH_OPERATION(IMAGING_ENTRY){0}};

@@ -1,6 +1,7 @@
 /* Reverse-time migration on a GPU. Constants: MEDIUM, FLAT, PREPARED, and the launch shape: a group
  * has COLUMNS x ROWS threads, each with LANES points along x, and walks down PLANES planes. SHARED
  * chooses the kernels that share loads or derivatives between points. */
+#include "benchmarks/rtm/imaging.h"
 #include "benchmarks/rtm/scalar_point.h"
 
 #define GROUP (COLUMNS * ROWS)
@@ -69,3 +70,21 @@ KERNEL(GROUP) void rtm_points(STENCIL_BUFFERS, struct rtm_sweep sweep) {
         step_point(&at, sweep, equation, column.x, column.y, z);
 }
 #endif
+
+#define IMAGING_KERNEL(name, operation)                                                            \
+    KERNEL(WINDOW_GROUP)                                                                           \
+    void name(GLOBAL float *wave, GLOBAL float *store, GLOBAL float *image,                        \
+              struct rtm_window window) {                                                          \
+        operate_on_own(operation, wave, store, image, window);                                     \
+    }
+
+FUNCTION void operate_on_own(enum operation operation, GLOBAL float *wave, GLOBAL float *store,
+                             GLOBAL float *image, struct rtm_window window) {
+    const uint32_t row = (uint32_t)(global_index() / (uint32_t)window.size[0]);
+    if (row / window.size[1] < window.size[2])
+        operate(operation, wave, store, image, window,
+                (int64_t)(global_index() - (size_t)row * window.size[0]),
+                (int)(row % window.size[1]), (int)(row / window.size[1]));
+}
+
+FOR_EACH_OPERATION(IMAGING_KERNEL)

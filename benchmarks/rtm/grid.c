@@ -18,12 +18,12 @@ int grid_wave_arrays(int medium) {
 }
 
 /* The least flops of TTI: for each field, five first derivatives of 11, three second ones of 13,
- * and H1 in 11; then 3 for H2, and 5 to step each field. */
-struct work grid_point_work(int medium) {
+ * and H1 in 11; then 3 for H2, and 5 to step each field. A flat grid has no terms in y. */
+struct work grid_point_work(int medium, bool flat) {
+    static const double flops[2][3] = {{34, 53, 223}, {26, 40, 118}};
     const int fields = grid_wave_arrays(medium) / 2;
     const double arrays = grid_wave_arrays(medium) + grid_medium_arrays(medium);
-    return (struct work){1, (const double[]){34, 53, 223}[medium], 4 * (arrays + fields),
-                         4 * arrays, CEILING_UPDATE};
+    return (struct work){1, flops[flat][medium], 4 * (arrays + fields), 4 * arrays, CEILING_UPDATE};
 }
 
 /* A row's right halo may lie in the next row's margin. */

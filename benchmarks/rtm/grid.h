@@ -42,7 +42,7 @@ int grid_medium_arrays(int medium);
 int grid_wave_arrays(int medium);
 
 /* Of one step of one point. */
-struct work grid_point_work(int medium);
+struct work grid_point_work(int medium, bool flat);
 
 /* Every array, with its halo, is these rows. */
 struct rows grid_rows(const struct grid *grid, int buffer);

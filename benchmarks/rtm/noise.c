@@ -66,6 +66,8 @@ bool noise_define(struct problem *problem, struct error *error) {
     problem->shared_bytes =
         size_add(sizeof(struct noise_answer),
                  size_multiply(noise_point_count(problem), fields * sizeof(float)));
+    /* The scheme sums each rounding twice over. */
+    problem_allow_roundings(problem, problem->values[RTM_STEPS] * problem->values[RTM_STEPS] / 4);
     problem->solve_bytes = reference_wave_bytes(&grid);
     problem->jobs_between_resets = STEPS_BETWEEN_RESETS / problem_count(problem, RTM_STEPS);
     return true;

@@ -25,7 +25,7 @@ struct work stencil_count(const struct problem *problem, const struct variant *v
     const int medium = noise_medium(problem);
     const double points = (double)noise_point_count(problem);
     const double updates = points * problem->values[RTM_STEPS];
-    const struct work each = grid_point_work(medium);
+    const struct work each = grid_point_work(medium, false);
     return (struct work){updates, updates * each.flops, updates * each.bytes,
                          points * each.working_set, each.bandwidth};
 }

@@ -1,8 +1,10 @@
-/* Reverse-time migration: the stencils of three media, with the ladder of variants for each. */
+/* Reverse-time migration: the stencils of three media with their ladders of variants, and a whole
+ * shot. */
 #include "benchmarks/workload.h"
 
 #include "base/sizes.h"
 #include "benchmarks/rtm/noise.h"
+#include "benchmarks/rtm/shot_driver.h"
 #include "benchmarks/rtm/stencil.h"
 
 extern const struct kernel_source rtm_kernels;
@@ -11,7 +13,52 @@ static const struct parameter stencil_parameters[] = {
     [RTM_NX] = {"nx", "points along x, the fastest axis", {77, 256, 512, 1024}, 1, 1e6},
     [RTM_NY] = {"ny", "points along y", {37, 256, 512, 1024}, 1, 1e6},
     [RTM_NZ] = {"nz", "points along z", {21, 256, 512, 1024}, 1, 1e6},
-    [RTM_STEPS] = {"steps", "time steps in one job", AT_EVERY_SIZE(2), 1, 20},
+    [RTM_STEPS] = {"steps", "time steps in one job", AT_EVERY_SIZE(2), 1, 100},
+    {0},
+};
+
+static const char *const media[] = {"iso", "vti", "tti", NULL};
+static const char *const schemes[] = {"store",      "compress", "subsample",
+                                      "checkpoint", "random",   NULL};
+static const char *const byte_orders[] = {"little", "big", NULL};
+
+static const struct parameter shot_parameters[] = {
+    [SHOT_NX] = {"nx", "the model's points along x", {27, 64, 256, 512}, 1, 1e5},
+    [SHOT_NY] = {"ny", "along y; 1 for a 2-D model", {11, 64, 256, 512}, 1, 1e5},
+    [SHOT_NZ] = {"nz", "along z, downward", {19, 32, 128, 256}, 1, 1e4},
+    [SHOT_SPACING] = {"spacing", "of the points, in m", AT_EVERY_SIZE(10), 1e-3, 1e4,
+                      .fractional = true},
+    [SHOT_STEPS] = {"steps",
+                    "time steps; for a model, by default until an echo from its bottom",
+                    {141, 150, 300, 300},
+                    1,
+                    1e6},
+    [SHOT_DT] = {"dt", "a step in seconds; 0 chooses it", AT_EVERY_SIZE(0), 0, 1,
+                 .fractional = true},
+    [SHOT_FREQUENCY] = {"frequency", "the source's peak in Hz; 0 chooses it", AT_EVERY_SIZE(0), 0,
+                        1e6, .fractional = true},
+    [SHOT_BORDER] = {"border",
+                     "absorbing cells on each side; 0 chooses four wavelengths",
+                     {5, 12, 0, 0},
+                     0,
+                     1000},
+    [SHOT_MEDIUM] = {"medium", "iso, vti or tti; for a model, by default what its files describe",
+                     .choices = media},
+    [SHOT_SCHEME] = {"scheme", "store, compress, subsample, checkpoint or random",
+                     AT_EVERY_SIZE(SCHEME_CHECKPOINT), .choices = schemes, .trades_memory = true},
+    [SHOT_EVERY] = {"every", "steps between those that subsample keeps", AT_EVERY_SIZE(4), 4, 1000},
+    [SHOT_SHOTS] = {"shots", "stacked by --save; with records, by default all", AT_EVERY_SIZE(1), 1,
+                    1e6},
+    [SHOT_ENDIAN] = {"endian", "little or big: the byte order of raw files",
+                     .choices = byte_orders},
+    [SHOT_EPSILON] = {"epsilon", "a file of Thomsen's epsilon", .is_file = true},
+    [SHOT_DELTA] = {"delta", "a file of Thomsen's delta", .is_file = true},
+    [SHOT_THETA] = {"theta", "a file of the axis's tilt, in radians", .is_file = true},
+    [SHOT_PHI] = {"phi", "a file of the axis's azimuth, in radians", .is_file = true},
+    [SHOT_VX] = {"vx", "a file of horizontal velocity, in place of epsilon", .is_file = true},
+    [SHOT_ETA] = {"eta", "a file of anellipticity, in place of delta", .is_file = true},
+    [SHOT_RECORDS] = {"records", "shot records as SU or SEG-Y; without it they are modelled",
+                      .is_file = true},
     {0},
 };
 
@@ -87,6 +134,31 @@ static const struct variant tilted_variants[] = {
     {0},
 };
 
+/* A shot has the kernels of its medium. Planes of a 2-D grid are single rows, which stay in the
+ * cache. */
+static const struct variant shot_variants[][3] = {
+    [RTM_ISO] = {NAIVE, {"tuned", {CPU_STRAIGHT_SHAPES}, {GPU_ISO_SHAPES}}},
+    [RTM_VTI] = {NAIVE, {"tuned", {CPU_STRAIGHT_SHAPES}, {GPU_VTI_SHAPES}}},
+    [RTM_TTI] = {NAIVE, {"tuned", {CPU_TILTED_SHAPES}, {GPU_TILTED_SHAPES}}},
+};
+
+static const struct variant flat_variants[] = {
+    NAIVE,
+    {"tuned",
+     {"VECTORS=1 COLUMNS=4096 ROWS=1", "VECTORS=1 COLUMNS=256 ROWS=1"},
+     {"SHARED=0 LANES=1 COLUMNS=128 ROWS=1 PLANES=2",
+      "SHARED=0 LANES=1 COLUMNS=128 ROWS=1 PLANES=8"}},
+    {0},
+};
+
+static bool define_shot(struct problem *problem, struct error *error) {
+    if (!shot_define(problem, error))
+        return false;
+    const struct shot *shot = problem->data;
+    problem->variants = shot->flat ? flat_variants : shot_variants[shot->medium];
+    return true;
+}
+
 #define STENCIL_CASE                                                                               \
     .version = 1, .unit = "points", .tolerance = 2e-6, .parameters = stencil_parameters,           \
     .kernels = &rtm_kernels, .define = noise_define, .solve = noise_solve, .count = stencil_count, \
@@ -106,6 +178,24 @@ static const struct bench_case cases[] = {
      .summary = "the same with a tilted axis; stresses caches and arithmetic",
      .variants = tilted_variants,
      STENCIL_CASE},
+    {.name = "rtm-shot",
+     .version = 1,
+     .summary = "a whole migration of one shot; stresses bandwidth and memory",
+     .unit = "points",
+     .input_help = "a velocity model: .npy, SEG-Y, raw fp32 or text",
+     .tolerance = 1e-4,
+     .parameters = shot_parameters,
+     .variants = shot_variants[RTM_ISO],
+     .kernels = &rtm_kernels,
+     .define = define_shot,
+     .release = shot_release,
+     .solve = shot_solve,
+     .count = shot_count,
+     .plan = shot_plan,
+     .reset = shot_reset,
+     .run = shot_run,
+     .compare = shot_compare,
+     .save = shot_save},
 };
 
 const struct workload rtm_workload = {cases, COUNT_OF(cases)};

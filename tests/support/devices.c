@@ -92,7 +92,7 @@ void expect_right(const struct problem *problem, struct test_devices devices, bo
             continue;
         struct device device;
         cr_assert(device_open(&device, info), "%s", device.error.message);
-        for (const struct variant *variant = problem->bench->variants; variant->name; variant++)
+        for (const struct variant *variant = problem->variants; variant->name; variant++)
             expect_variant_right(problem, variant, &device, every_shape || info->runs_cpu_kernels);
         device_close(&device);
     }

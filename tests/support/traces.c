@@ -14,6 +14,8 @@ void append_trace(const char *path, struct test_trace trace) {
     put(header, 21, 4, trace.cdp);
     put(header, 29, 2, 1);
     put(header, 37, 4, trace.offset_metres);
+    put(header, 73, 4, trace.source_x);
+    put(header, 81, 4, trace.receiver_x);
     put(header, 109, 2, trace.delay_ms);
     put(header, 115, 2, (long)trace.sample_count);
     put(header, 117, 2, trace.interval_us);

@@ -8,6 +8,7 @@ struct test_trace {
     int cdp, offset_metres, delay_ms, interval_us;
     size_t sample_count;
     const float *samples;
+    int source_x, receiver_x;
 };
 
 /* Appends one little-endian trace. */

@@ -1,0 +1,80 @@
+/* The work of those kernels on one point, for the CPU and the GPU alike. */
+#pragma once
+
+#include "benchmarks/rtm/window.h"
+
+/* KEEP stores the wavefield. ADD sets it to weights[0] times itself plus what is stored. The others
+ * add its product with a source wavefield to the image: one that is stored, one that is
+ * interpolated from four that follow each other, one that is packed, or one that is a wavefield
+ * too. */
+#define FOR_EACH_OPERATION(DO)                                                                     \
+    DO(shot_keep, KEEP)                                                                            \
+    DO(shot_add, ADD)                                                                              \
+    DO(shot_pack, PACK)                                                                            \
+    DO(shot_image, IMAGE) DO(shot_image_interpolated, IMAGE_INTERPOLATED)                          \
+        DO(shot_image_packed, IMAGE_PACKED) DO(shot_image_live, IMAGE_LIVE)
+
+enum operation { KEEP, ADD, PACK, IMAGE, IMAGE_INTERPOLATED, IMAGE_PACKED, IMAGE_LIVE };
+
+union float_bits {
+    float value;
+    uint32_t bits;
+};
+
+/* The planes beyond a window's last are in the wavefield's border and halo, and are packed too. */
+FUNCTION uint64_t pack_planes(GLOBAL const float *wave, int64_t plane) {
+    union float_bits scale = {1e-30F};
+    UNROLL
+    for (int k = 0; k < PACKED_PLANES; k++) {
+        const float magnitude = wave[k * plane] < 0 ? -wave[k * plane] : wave[k * plane];
+        scale.value = magnitude > scale.value ? magnitude : scale.value;
+    }
+    const uint32_t top = (scale.bits >> 21) + 1;
+    scale.bits = top << 21;
+    const float gain = 31 / scale.value;
+    uint64_t word = top;
+    UNROLL
+    for (int k = 0; k < PACKED_PLANES; k++)
+        word = word << 6 | (uint32_t)(int32_t)(wave[k * plane] * gain + 32.5F);
+    return word;
+}
+
+FUNCTION float unpack_plane(uint64_t word, int k) {
+    union float_bits scale;
+    scale.bits = (uint32_t)(word >> 6 * PACKED_PLANES) << 21;
+    return (float)((int32_t)(word >> 6 * (PACKED_PLANES - 1 - k) & 63) - 32) *
+           (scale.value * (1.0F / 31));
+}
+
+/* For the operations on packed words, z counts groups of planes. */
+FUNCTION void operate(enum operation operation, GLOBAL float *wave, GLOBAL float *store,
+                      GLOBAL float *image, struct rtm_window window, int64_t x, int y, int z) {
+    const int64_t surface = (int64_t)window.size[0] * window.size[1];
+    const int64_t in_plane = (int64_t)y * window.size[0] + x;
+    const int planes = operation == PACK || operation == IMAGE_PACKED ? PACKED_PLANES : 1;
+    const int64_t i =
+        window.origin + (int64_t)z * planes * window.plane + (int64_t)y * window.pitch + x;
+    const int64_t point = (int64_t)z * planes * surface + in_plane;
+    const uint64_t kept = window.slot + z * surface + in_plane;
+    if (operation == KEEP)
+        store[kept] = wave[i];
+    if (operation == ADD)
+        wave[i] = window.weights[0] * wave[i] + store[kept];
+    if (operation == PACK)
+        ((GLOBAL uint64_t *)store)[kept] = pack_planes(wave + i, window.plane);
+    if (operation == IMAGE || operation == IMAGE_LIVE)
+        image[point] += store[operation == IMAGE ? kept : (uint64_t)i] * wave[i];
+    if (operation == IMAGE_INTERPOLATED) {
+        float source = 0;
+        UNROLL
+        for (int k = 0; k < 4; k++)
+            source += window.weights[k] * store[kept + k * surface * window.size[2]];
+        image[point] += source * wave[i];
+    }
+    if (operation == IMAGE_PACKED) {
+        const uint64_t word = ((GLOBAL const uint64_t *)store)[kept];
+        UNROLL
+        for (int k = 0; k < PACKED_PLANES; k++)
+            image[point + k * surface] += unpack_plane(word, k) * wave[i + k * window.plane];
+    }
+}

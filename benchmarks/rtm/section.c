@@ -1,0 +1,78 @@
+#include "benchmarks/rtm/section.h"
+
+#include "base/sizes.h"
+#include "benchmarks/formats/npy.h"
+#include "benchmarks/formats/picture.h"
+
+#include <stdlib.h>
+
+/* The gain follows the rms over this share of the depth on either side; black and white are so many
+ * times that rms. */
+#define GAIN_REACH 0.08
+#define CLIP 3.0
+
+static bool save_array(const struct shot *shot, const float *image, const char *path,
+                       struct error *error) {
+    const size_t *size = shot->earth.size;
+    const size_t shape[] = {size[Z], shot->flat ? size[X] : size[Y], size[X]};
+    FILE *file = npy_create(path, NUMBER_IEEE, sizeof *image, shape, shot->flat ? 2 : 3, error);
+    if (file)
+        fwrite(image, sizeof *image, shot_points(shot), file);
+    return file && file_close(file, path, error);
+}
+
+/* In the section through the middle of y, with its edges repeated. */
+static double value_at(const struct shot *shot, const float *image, long x, long z) {
+    const size_t *size = shot->earth.size;
+    const size_t row = (z < 0 ? 0 : size_min((size_t)z, size[Z] - 1)) * size[Y] + size[Y] / 2;
+    return image[row * size[X] + (x < 0 ? 0 : size_min((size_t)x, size[X] - 1))];
+}
+
+/* Waves that travel together correlate all along their path. The Laplacian takes out that smooth
+ * haze, and moves no reflector. */
+static double sharpened(const struct shot *shot, const float *image, long x, long z) {
+    return 4 * value_at(shot, image, x, z) - value_at(shot, image, x - 1, z) -
+           value_at(shot, image, x + 1, z) - value_at(shot, image, x, z - 1) -
+           value_at(shot, image, x, z + 1);
+}
+
+/* The geometric mean of the rows' rms, so that the bright rows at the sources darken no others. */
+static double level_at(const double *energies, long depth, long z) {
+    const long reach = lround(GAIN_REACH * (double)depth) + 1;
+    double sum = 0;
+    double weights = 0;
+    for (long near = z < reach ? 0 : z - reach; near < depth && near <= z + reach; near++) {
+        const double weight = (double)(reach + 1 - labs(near - z));
+        sum += weight * log(energies[near] + 1e-300);
+        weights += weight;
+    }
+    return exp(sum / weights / 2);
+}
+
+static bool save_picture(const struct shot *shot, const float *image, const char *path,
+                         struct error *error) {
+    const long width = (long)shot->earth.size[X];
+    const long depth = (long)shot->earth.size[Z];
+    double *energies = calloc((size_t)depth, sizeof *energies);
+    struct picture picture;
+    const bool created = energies ? picture_create(&picture, (size_t)width, (size_t)depth, error)
+                                  : FAIL(error, "out of memory");
+    for (long i = 0; created && i < width * depth; i++)
+        energies[i / width] += pow(sharpened(shot, image, i % width, i / width), 2) / (double)width;
+    for (long z = 0; created && z < depth; z++) {
+        const double gain = 1 / (CLIP * level_at(energies, depth, z));
+        for (long x = 0; x < width; x++) {
+            const unsigned char grey = (unsigned char)lround(
+                127.5 * (1 - fmin(fmax(gain * sharpened(shot, image, x, z), -1), 1)));
+            picture.pixels[z * width + x] = (struct colour){grey, grey, grey};
+        }
+    }
+    free(energies);
+    return created && picture_finish(&picture, path, error);
+}
+
+bool section_save(const struct shot *shot, const float *image, const char *folder,
+                  struct error *error) {
+    return save_array(shot, image, path_join(folder, "image.npy").text, error) &&
+           save_picture(shot, image, path_join(folder, "image.png").text, error);
+}
