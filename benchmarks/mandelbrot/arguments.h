@@ -12,7 +12,7 @@
 /* Rows of counts are padded to whole vectors. */
 #define MANDELBROT_ROW_MULTIPLE 32
 
-/* Most points escape within so many iterations, which the tuned kernels test one by one. */
+/* Most points escape within so many iterations, which the tuned kernels test closely. */
 #define MANDELBROT_FIRST_ITERATIONS 8
 
 struct mandelbrot_view {

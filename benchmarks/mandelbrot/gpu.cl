@@ -1,4 +1,4 @@
-/* Mandelbrot on a GPU. Constants: FP64, GROUP, ROWS, BLOCK, PIXELS. */
+/* Mandelbrot on a GPU. Constants: FP64, GROUP, ROWS, BLOCK, POINTS. */
 #include "benchmarks/mandelbrot/arguments.h"
 
 #if FP64
@@ -28,60 +28,86 @@ FUNCTION uint32_t count_on(struct point z, struct point c, uint32_t count, uint3
     return count;
 }
 
-/* Bound by instruction issue: four instructions an iteration. A point that has escaped stays
- * outside, so it is tested once in BLOCK iterations, and the block in which it left is done again.
- */
-FUNCTION uint32_t count_in_blocks(struct point c, uint32_t most) {
-    struct point z = {0, 0};
-    if (most < MANDELBROT_FIRST_ITERATIONS)
-        return count_on(z, c, 0, most);
-    uint32_t count = 0;
+/* A thread's points, side by side in one row. */
+struct points {
+    struct point c[POINTS], z[POINTS];
+    uint32_t counts[POINTS];
+};
+
+/* Takes the points that are still inside after so many iterations more. False if none is. */
+FUNCTION bool advance(struct points *kept, struct point *z, int iterations) {
     UNROLL
-    for (; count < MANDELBROT_FIRST_ITERATIONS; count++) {
-        if (!is_inside(z))
-            return count;
-        z = iterate(z, c);
-    }
-    for (; count + BLOCK <= most; count += BLOCK) {
-        struct point later = z;
+    for (int i = 0; i < iterations; i++) {
         UNROLL
-        for (int i = 0; i < BLOCK; i++)
-            later = iterate(later, c);
-        if (!is_inside(later))
-            break;
-        z = later;
+        for (int k = 0; k < POINTS; k++)
+            z[k] = iterate(z[k], kept->c[k]);
     }
-    return count_on(z, c, count, most);
+    bool any = false;
+    UNROLL
+    for (int k = 0; k < POINTS; k++) {
+        const bool inside = is_inside(z[k]);
+        kept->z[k].x = inside ? z[k].x : kept->z[k].x;
+        kept->z[k].y = inside ? z[k].y : kept->z[k].y;
+        kept->counts[k] += inside ? iterations : 0;
+        any |= inside;
+    }
+    return any;
 }
 
-/* A group's tile has ROWS rows. Threads run down its columns, so a warp covers a compact patch. A
- * group takes PIXELS tiles from all across the picture, which shares its set-up and evens its work.
- */
-FUNCTION void count_pixels(GLOBAL uint32_t *counts, GLOBAL const real *steps,
+/* Most points leave within the first iterations, which are tested in twos. A point that has escaped
+ * stays outside, so it is then tested once in BLOCK iterations, and the block in which it left is
+ * done again. An iteration is four instructions, but one point alone is bound by the register file,
+ * whose operands the points of a thread can share. */
+FUNCTION void skip_ahead(struct points *points, uint32_t most) {
+    struct point z[POINTS];
+    UNROLL
+    for (int k = 0; k < POINTS; k++)
+        z[k] = points->z[k];
+    if (most < MANDELBROT_FIRST_ITERATIONS)
+        return;
+    UNROLL
+    for (int i = 0; i < MANDELBROT_FIRST_ITERATIONS; i += 2) {
+        if (!advance(points, z, 2))
+            return;
+    }
+    for (uint32_t left = most - MANDELBROT_FIRST_ITERATIONS;
+         left >= BLOCK && advance(points, z, BLOCK);)
+        left -= BLOCK;
+}
+
+/* A group's tile has ROWS rows. Threads run down its columns, so a warp covers a compact patch.
+ * Rows are padded, so a thread's points lie in the buffer if its first does. */
+FUNCTION void count_points(GLOBAL uint32_t *counts, GLOBAL const real *steps,
                            struct mandelbrot_view view, bool in_blocks) {
     const uint32_t row = group_index() / view.tiles * ROWS + local_index() % ROWS;
-    if (row >= view.height)
+    const uint32_t column =
+        (group_index() % view.tiles * (GROUP / ROWS) + local_index() / ROWS) * POINTS;
+    if (row >= view.height || column >= view.width)
         return;
-    const struct point origin = {0, 0};
-    const real step_x = steps[0];
-    struct point c = {0, ((real)row + (real)0.5f * (1 - (real)view.height)) * steps[1]};
-    counts += (size_t)row * view.pitch;
-    for (uint32_t column = group_index() % view.tiles * (GROUP / ROWS) + local_index() / ROWS;
-         column < view.width; column += view.tiles * (GROUP / ROWS)) {
-        c.x = fma((real)column + (real)0.5f, step_x, (real)-2);
-        counts[column] = in_blocks ? count_in_blocks(c, view.iterations)
-                                   : count_on(origin, c, 0, view.iterations);
+    struct points points;
+    UNROLL
+    for (int k = 0; k < POINTS; k++) {
+        points.c[k].x = fma((real)column + (k + (real)0.5f), steps[0], (real)-2);
+        points.c[k].y = ((real)row + (real)0.5f * (1 - (real)view.height)) * steps[1];
+        points.z[k].x = points.z[k].y = 0;
+        points.counts[k] = 0;
     }
+    if (in_blocks)
+        skip_ahead(&points, view.iterations);
+    UNROLL
+    for (int k = 0; k < POINTS; k++)
+        counts[(size_t)row * view.pitch + column + k] =
+            count_on(points.z[k], points.c[k], points.counts[k], view.iterations);
 }
 
 KERNEL(GROUP)
 void mandelbrot_naive(GLOBAL uint32_t *RESTRICT counts, GLOBAL const real *RESTRICT steps,
                       struct mandelbrot_view view) {
-    count_pixels(counts, steps, view, false);
+    count_points(counts, steps, view, false);
 }
 
 KERNEL(GROUP)
 void mandelbrot_tuned(GLOBAL uint32_t *RESTRICT counts, GLOBAL const real *RESTRICT steps,
                       struct mandelbrot_view view) {
-    count_pixels(counts, steps, view, true);
+    count_points(counts, steps, view, true);
 }

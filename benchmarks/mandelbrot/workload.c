@@ -79,7 +79,7 @@ static void run(struct job *job) {
     if (!job->device->info->runs_cpu_kernels) {
         const size_t rows = job_constant(job, "ROWS");
         view.tiles = (uint32_t)size_divide_up(view.width, launch.group_size / rows *
-                                                              job_constant(job, "PIXELS"));
+                                                              job_constant(job, "POINTS"));
         launch.groups = view.tiles * size_divide_up(view.height, rows);
     }
     device_launch(job->device, job->program, &launch);
@@ -118,13 +118,13 @@ static const struct parameter parameters[] = {
 };
 
 static const struct variant variants[] = {
-    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 ROWS=1 BLOCK=1 PIXELS=1"}},
+    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 ROWS=1 BLOCK=1 POINTS=1"}},
     {"tuned",
      .cpu_shapes = {"ROWS=5 BLOCK=32", "ROWS=4 BLOCK=32", "ROWS=6 BLOCK=32", "ROWS=8 BLOCK=32",
                     "ROWS=5 BLOCK=62", "ROWS=6 BLOCK=62"},
-     .gpu_shapes = {"GROUP=256 ROWS=8 BLOCK=32 PIXELS=4", "GROUP=128 ROWS=4 BLOCK=32 PIXELS=4",
-                    "GROUP=256 ROWS=8 BLOCK=32 PIXELS=8", "GROUP=128 ROWS=8 BLOCK=62 PIXELS=8",
-                    "GROUP=64 ROWS=4 BLOCK=32 PIXELS=8", "GROUP=128 ROWS=4 BLOCK=32 PIXELS=16"}},
+     .gpu_shapes = {"GROUP=128 ROWS=8 BLOCK=32 POINTS=2", "GROUP=128 ROWS=8 BLOCK=32 POINTS=4",
+                    "GROUP=128 ROWS=8 BLOCK=62 POINTS=2", "GROUP=128 ROWS=8 BLOCK=62 POINTS=4",
+                    "GROUP=256 ROWS=8 BLOCK=32 POINTS=1"}},
     {0},
 };
 

@@ -1,6 +1,7 @@
 /* Reverse-time migration on a GPU. Constants: MEDIUM, FLAT, PREPARED, and the launch shape: a group
  * has COLUMNS x ROWS threads, each with LANES points along x, and walks down PLANES planes. SHARED
- * chooses the kernels that share loads or derivatives between points. */
+ * chooses the kernels that share loads or derivatives between points, and STAGED the ISO one
+ * that uses local memory. */
 #include "benchmarks/rtm/imaging.h"
 #include "benchmarks/rtm/scalar_point.h"
 

@@ -78,16 +78,9 @@ KERNEL(GROUP) void rtm_shared(STENCIL_BUFFERS, struct rtm_sweep sweep) {
                     terms_on_arrival(deep + i + ahead * sweep.plane, sweep.pitch));
     deep += RTM_REACH * sweep.plane;
 
-    /* With AHEAD, what comes from memory is asked for a plane early. */
-    struct own_values next_own = load_own(&at, i);
-    union lanes next_value = load_lanes(deep + i);
     for (int z = column.top; z < column.bottom; z++, i += sweep.plane) {
-        struct own_values own = AHEAD ? next_own : load_own(&at, i);
-        const union lanes value = AHEAD ? next_value : load_lanes(deep + i);
-        if (AHEAD && z + 1 < column.bottom) {
-            next_own = load_own(&at, i + sweep.plane);
-            next_value = load_lanes(deep + i + sweep.plane);
-        }
+        struct own_values own = load_own(&at, i);
+        const union lanes value = load_lanes(deep + i);
         const float at_depth = damping_at(&at, sweep, 2, z);
         const struct finished done =
             admit_plane(&planes, value, terms_on_arrival(deep + i, sweep.pitch));

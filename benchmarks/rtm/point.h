@@ -140,6 +140,7 @@ FUNCTION struct TYPED(pair)
                          LOAD(at->vertical + i));
 }
 
+/* Only the last sum is of the wavefield's own size, so it alone rounds much. */
 FUNCTION lanes TYPED(leap)(lanes now, lanes previous, lanes acceleration, lanes damping) {
-    return damping * ((2 * now + acceleration) - damping * previous);
+    return damping * (now + ((now - damping * previous) + acceleration));
 }

@@ -2,7 +2,8 @@
  *
  * It is bound by memory. A plane's terms in x and y are taken as it arrives, from a copy of the
  * tile in local memory, so that neighbouring tiles want their halos at about the same time. All
- * that comes from memory is asked for a plane early, and nothing else waits on it. */
+ * that comes from memory is asked for a plane early, into the registers that have just been used: a
+ * copy would wait. */
 
 #define STAGE_PITCH (COLUMNS + 2)
 #define STAGE_VECTORS (STAGE_PITCH * (ROWS + 2 * RTM_REACH))
@@ -76,37 +77,36 @@ KERNEL(GROUP) void rtm_shared(STENCIL_BUFFERS, struct rtm_sweep sweep) {
         planes.sums[above] = planes.values[above] =
             load_lanes(at.p + (column.top - above - 1) * sweep.plane + duties[0].offset);
     union lanes in_plane;
-    if (inside)
+    struct own_values own;
+    float at_depth = damping_at(&at, sweep, 2, column.top);
+    if (inside) {
         in_plane = column_damping(&at, sweep, column);
-    struct own_values next_own;
-    float next_damping = 0;
+        own = load_own(&at, column.top * sweep.plane + duties[0].offset);
+    }
 
     for (int z = column.top - RTM_REACH; z < column.bottom; z++) {
         LOCAL packed_lanes *stage = stages[z & 1];
-        const int64_t i = z * sweep.plane + duties[0].offset;
-        const union lanes value = arrived[0];
-        struct own_values own = next_own;
-        const float at_depth = next_damping;
+        const int next = min(z + 1, column.bottom - 1);
         UNROLL
         for (int duty = 0; duty <= HALO_LOADS; duty++) {
             if (has_duty(duty))
                 stage[duties[duty].slot] = arrived[duty].packed;
-            if (has_duty(duty) && z + 1 + (duty ? RTM_REACH : 0) < column.bottom)
-                arrived[duty] =
-                    load_lanes(at.p + (z + 1 + RTM_REACH) * sweep.plane + duties[duty].offset);
-        }
-        if (inside && z + 1 >= column.top && z + 1 < column.bottom) {
-            next_own = load_own(&at, i + sweep.plane);
-            next_damping = damping_at(&at, sweep, 2, z + 1);
+            arrived[duty] =
+                load_lanes(at.p + (next + RTM_REACH) * sweep.plane + duties[duty].offset);
         }
         group_barrier();
+        union lanes value;
+        value.packed = stage[duties[0].slot];
         const struct finished done =
             admit_plane(&planes, value, staged_terms(stage + duties[0].slot));
         if (inside && z >= column.top) {
-            EACH_LANE own.p_previous.of[lane] =
+            union lanes result;
+            EACH_LANE result.of[lane] =
                 leap(done.value.of[lane], own.p_previous.of[lane],
                      own.vertical.of[lane] * done.sum.of[lane], in_plane.of[lane] * at_depth);
-            store_lanes(at.p_next + i, own.p_previous, column.x, sweep);
+            store_lanes(at.p_next + z * sweep.plane + duties[0].offset, result, column.x, sweep);
+            own = load_own(&at, next * sweep.plane + duties[0].offset);
+            at_depth = damping_at(&at, sweep, 2, next);
         }
     }
 }

@@ -86,22 +86,16 @@ static const struct parameter shot_parameters[] = {
         "VECTORS=1 COLUMNS=512 ROWS=32 AHEAD=0"
 
 #define GPU_ISO_SHAPES                                                                             \
-    "SHARED=1 LANES=4 COLUMNS=16 ROWS=16 PLANES=64 AHEAD=1 STAGED=1",                              \
-        "SHARED=1 LANES=4 COLUMNS=32 ROWS=8 PLANES=64 AHEAD=1 STAGED=1",                           \
-        "SHARED=1 LANES=4 COLUMNS=32 ROWS=16 PLANES=64 AHEAD=1 STAGED=1",                          \
-        "SHARED=1 LANES=4 COLUMNS=32 ROWS=16 PLANES=128 AHEAD=1 STAGED=1",                         \
-        "SHARED=1 LANES=4 COLUMNS=16 ROWS=32 PLANES=128 AHEAD=1 STAGED=1",                         \
-        "SHARED=1 LANES=4 COLUMNS=32 ROWS=8 PLANES=128 AHEAD=1 STAGED=1",                          \
-        "SHARED=1 LANES=4 COLUMNS=32 ROWS=8 PLANES=32 AHEAD=1 STAGED=1",                           \
-        "SHARED=1 LANES=4 COLUMNS=32 ROWS=8 PLANES=64 AHEAD=1 STAGED=0",                           \
-        "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=64 AHEAD=1 STAGED=0"
+    "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=64 STAGED=0",                                       \
+        "SHARED=1 LANES=4 COLUMNS=32 ROWS=8 PLANES=128 STAGED=1",                                  \
+        "SHARED=1 LANES=4 COLUMNS=16 ROWS=16 PLANES=128 STAGED=1",                                 \
+        "SHARED=1 LANES=4 COLUMNS=32 ROWS=16 PLANES=128 STAGED=1",                                 \
+        "SHARED=1 LANES=4 COLUMNS=32 ROWS=8 PLANES=64 STAGED=1"
 
 #define GPU_VTI_SHAPES                                                                             \
-    "SHARED=1 LANES=4 COLUMNS=32 ROWS=16 PLANES=64 AHEAD=0",                                       \
-        "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=64 AHEAD=0",                                    \
-        "SHARED=1 LANES=4 COLUMNS=32 ROWS=4 PLANES=32 AHEAD=0",                                    \
-        "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=64 AHEAD=1",                                    \
-        "SHARED=1 LANES=4 COLUMNS=32 ROWS=8 PLANES=64 AHEAD=1"
+    "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=64 STAGED=0",                                       \
+        "SHARED=1 LANES=4 COLUMNS=32 ROWS=16 PLANES=64 STAGED=0",                                  \
+        "SHARED=1 LANES=4 COLUMNS=32 ROWS=4 PLANES=32 STAGED=0"
 
 #define CPU_TILTED_SHAPES                                                                          \
     "SHARED=1 COLUMNS=256 ROWS=32 AHEAD=2", "SHARED=1 COLUMNS=512 ROWS=32 AHEAD=1",                \
@@ -110,10 +104,9 @@ static const struct parameter shot_parameters[] = {
         "SHARED=1 COLUMNS=512 ROWS=64 AHEAD=1"
 
 #define GPU_TILTED_SHAPES                                                                          \
-    "SHARED=1 LANES=1 COLUMNS=40 ROWS=24 PLANES=128",                                              \
-        "SHARED=1 LANES=1 COLUMNS=32 ROWS=32 PLANES=128",                                          \
+    "SHARED=1 LANES=2 COLUMNS=20 ROWS=24 PLANES=128",                                              \
+        "SHARED=1 LANES=1 COLUMNS=40 ROWS=24 PLANES=128",                                          \
         "SHARED=1 LANES=2 COLUMNS=20 ROWS=32 PLANES=128",                                          \
-        "SHARED=1 LANES=2 COLUMNS=20 ROWS=24 PLANES=128",                                          \
         "SHARED=1 LANES=1 COLUMNS=16 ROWS=16 PLANES=128"
 
 static const struct variant iso_variants[] = {
