@@ -79,7 +79,11 @@ FUNCTION void skip_ahead(struct points *points, uint32_t most) {
  * Rows are padded, so a thread's points lie in the buffer if its first does. */
 FUNCTION void count_points(GLOBAL uint32_t *counts, GLOBAL const real *steps,
                            struct mandelbrot_view view, bool in_blocks) {
-    const uint32_t row = group_index() / view.tiles * ROWS + local_index() % ROWS;
+    /* From the middle outward, so that the longest work starts first. */
+    const uint32_t turn = group_index() / view.tiles;
+    const uint32_t middle = (view.height - 1) / ROWS / 2;
+    const uint32_t row =
+        (turn % 2 ? middle + (turn + 1) / 2 : middle - turn / 2) * ROWS + local_index() % ROWS;
     const uint32_t column =
         (group_index() % view.tiles * (GROUP / ROWS) + local_index() / ROWS) * POINTS;
     if (row >= view.height || column >= view.width)

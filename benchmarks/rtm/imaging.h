@@ -12,8 +12,8 @@
     DO(shot_add, ADD)                                                                              \
     DO(shot_pack, PACK)                                                                            \
     DO(shot_image, IMAGE)                                                                          \
-    DO(shot_image_interpolated, IMAGE_INTERPOLATED) DO(shot_image_packed, IMAGE_PACKED)            \
-        DO(shot_image_live, IMAGE_LIVE)
+    DO(shot_image_interpolated, IMAGE_INTERPOLATED)                                                \
+    DO(shot_image_packed, IMAGE_PACKED) DO(shot_image_live, IMAGE_LIVE)
 
 enum operation { KEEP, ADD, PACK, IMAGE, IMAGE_INTERPOLATED, IMAGE_PACKED, IMAGE_LIVE };
 

@@ -1,9 +1,9 @@
 /* The tuned ISO step. Part of gpu.cl.
  *
  * It is bound by memory. A plane's terms in x and y are taken as it arrives, from a copy of the
- * tile in local memory, so that neighbouring tiles want their halos at about the same time. All
- * that comes from memory is asked for a plane early, into the registers that have just been used: a
- * copy would wait. */
+ * tile in local memory, so that neighbouring tiles want their halos at about the same time. Each
+ * plane asks for all that the next one needs from memory. Planes go in pairs with registers of
+ * their own, because copying a value would wait for it. */
 
 #define STAGE_PITCH (COLUMNS + 2)
 #define STAGE_VECTORS (STAGE_PITCH * (ROWS + 2 * RTM_REACH))
@@ -76,37 +76,39 @@ KERNEL(GROUP) void rtm_shared(STENCIL_BUFFERS, struct rtm_sweep sweep) {
     for (int above = 0; above < RTM_REACH; above++)
         planes.sums[above] = planes.values[above] =
             load_lanes(at.p + (column.top - above - 1) * sweep.plane + duties[0].offset);
+    /* A thread outside the box reads a place in the halo, which nobody writes. */
+    const int64_t own_offset = inside ? duties[0].offset : -LANES;
+    struct own_values own[2];
+    float at_depth[2] = {0, 0};
+    own[0] = load_own(&at, column.top * sweep.plane + own_offset);
     union lanes in_plane;
-    struct own_values own;
-    float at_depth = damping_at(&at, sweep, 2, column.top);
-    if (inside) {
+    if (inside)
         in_plane = column_damping(&at, sweep, column);
-        own = load_own(&at, column.top * sweep.plane + duties[0].offset);
-    }
 
-    for (int z = column.top - RTM_REACH; z < column.bottom; z++) {
-        LOCAL packed_lanes *stage = stages[z & 1];
-        const int next = min(z + 1, column.bottom - 1);
+    for (int pair = column.top - RTM_REACH; pair < column.bottom; pair += 2) {
         UNROLL
-        for (int duty = 0; duty <= HALO_LOADS; duty++) {
-            if (has_duty(duty))
-                stage[duties[duty].slot] = arrived[duty].packed;
-            arrived[duty] =
-                load_lanes(at.p + (next + RTM_REACH) * sweep.plane + duties[duty].offset);
-        }
-        group_barrier();
-        union lanes value;
-        value.packed = stage[duties[0].slot];
-        const struct finished done =
-            admit_plane(&planes, value, staged_terms(stage + duties[0].slot));
-        if (inside && z >= column.top) {
-            union lanes result;
-            EACH_LANE result.of[lane] =
-                leap(done.value.of[lane], own.p_previous.of[lane],
-                     own.vertical.of[lane] * done.sum.of[lane], in_plane.of[lane] * at_depth);
-            store_lanes(at.p_next + z * sweep.plane + duties[0].offset, result, column.x, sweep);
-            own = load_own(&at, next * sweep.plane + duties[0].offset);
-            at_depth = damping_at(&at, sweep, 2, next);
+        for (int turn = 0; turn < 2; turn++) {
+            const int z = pair + turn;
+            const int next = min(z + 1, column.bottom - 1);
+            UNROLL
+            for (int duty = 0; duty <= HALO_LOADS; duty++) {
+                if (has_duty(duty))
+                    stages[turn][duties[duty].slot] = arrived[duty].packed;
+                arrived[duty] =
+                    load_lanes(at.p + (next + RTM_REACH) * sweep.plane + duties[duty].offset);
+            }
+            own[1 - turn] = load_own(&at, max(next, column.top) * sweep.plane + own_offset);
+            at_depth[1 - turn] = damping_at(&at, sweep, 2, max(next, column.top));
+            group_barrier();
+            union lanes value;
+            value.packed = stages[turn][duties[0].slot];
+            const struct finished done =
+                admit_plane(&planes, value, staged_terms(&stages[turn][duties[0].slot]));
+            EACH_LANE value.of[lane] = leap(done.value.of[lane], own[turn].p_previous.of[lane],
+                                            own[turn].vertical.of[lane] * done.sum.of[lane],
+                                            in_plane.of[lane] * at_depth[turn]);
+            if (inside && z >= column.top && z < column.bottom)
+                store_lanes(at.p_next + z * sweep.plane + own_offset, value, column.x, sweep);
         }
     }
 }

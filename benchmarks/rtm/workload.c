@@ -90,7 +90,7 @@ static const struct parameter shot_parameters[] = {
         "SHARED=1 LANES=4 COLUMNS=32 ROWS=8 PLANES=128 STAGED=1",                                  \
         "SHARED=1 LANES=4 COLUMNS=16 ROWS=16 PLANES=128 STAGED=1",                                 \
         "SHARED=1 LANES=4 COLUMNS=32 ROWS=16 PLANES=128 STAGED=1",                                 \
-        "SHARED=1 LANES=4 COLUMNS=32 ROWS=8 PLANES=64 STAGED=1"
+        "SHARED=1 LANES=4 COLUMNS=16 ROWS=8 PLANES=128 STAGED=1"
 
 #define GPU_VTI_SHAPES                                                                             \
     "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=64 STAGED=0",                                       \
