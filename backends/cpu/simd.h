@@ -45,6 +45,28 @@ KERNEL_INLINE vf32 simd_load(const void *address) {
     return *(const vf32_unaligned *)address;
 }
 
+/* simd_load(aligned + distance), for a constant distance from -4 to 4. With AVX-512 every such load
+ * would straddle two lines, so it is made of the aligned vectors on either side. */
+KERNEL_INLINE vf32 simd_load_near(const float *aligned, int distance) {
+#ifdef __AVX512F__
+    const __m512i low = (__m512i)simd_load(aligned - (distance < 0 ? F32_LANES : 0));
+    const __m512i high = (__m512i)simd_load(aligned + (distance < 0 ? 0 : F32_LANES));
+#define SHIFTED(by)                                                                                \
+    if (distance == (by))                                                                          \
+    return (vf32)_mm512_alignr_epi32(high, low, (by)&15)
+    SHIFTED(-4);
+    SHIFTED(-3);
+    SHIFTED(-2);
+    SHIFTED(-1);
+    SHIFTED(1);
+    SHIFTED(2);
+    SHIFTED(3);
+    SHIFTED(4);
+#undef SHIFTED
+#endif
+    return simd_load(aligned + distance);
+}
+
 KERNEL_INLINE void simd_store(void *address, vf32 value) {
     *(vf32_unaligned *)address = value;
 }

@@ -76,14 +76,17 @@ static void inpaint_fill(const struct cpu_call *call) {
 
 static void inpaint_naive(const struct cpu_call *call) {
     const struct inpaint_image image = image_of(call);
-    const struct range rows = cpu_share(call, (size_t)image.channels * image.height);
-    for (size_t row = rows.begin; row < rows.end; row++) {
-        const uint32_t y = (uint32_t)(row % image.height);
-        const float *restrict in = (const float *)call->buffers[0] + row * image.pitch;
-        float *restrict out = (float *)call->buffers[1] + row * image.pitch;
-        const uint8_t *restrict mask = (const uint8_t *)call->buffers[2] + (size_t)y * image.pitch;
-        for (uint32_t x = 0; x < image.pitch; x++)
-            out[x] = mask[x] ? diffuse_pixel(in + x, x, y, image) : in[x];
+    const struct range rows = cpu_share(call, image.height);
+    for (size_t channel = 0; channel < image.channels; channel++) {
+        for (uint32_t y = (uint32_t)rows.begin; y < rows.end; y++) {
+            const size_t start = channel * plane_size(image) + (size_t)y * image.pitch;
+            const float *restrict in = (const float *)call->buffers[0] + start;
+            float *restrict out = (float *)call->buffers[1] + start;
+            const uint8_t *restrict mask =
+                (const uint8_t *)call->buffers[2] + (size_t)y * image.pitch;
+            for (uint32_t x = 0; x < image.pitch; x++)
+                out[x] = mask[x] ? diffuse_pixel(in + x, x, y, image) : in[x];
+        }
     }
 }
 

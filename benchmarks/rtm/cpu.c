@@ -4,14 +4,14 @@
  * stay in its second-level cache; without ROWS it takes whole planes. VECTORS makes the vectors
  * explicit, SHARED shares TTI's first derivatives, and AHEAD prefetches that many rows early. */
 #include "base/sizes.h"
-#include "benchmarks/rtm/cpu_rows.h"
+#include "benchmarks/rtm/cpu_tilted.h"
 #include "benchmarks/rtm/imaging.h"
 
 /* The grid is cut into so many slabs along z at most. Each repeats a halo, but lies near its
  * threads on a machine with several memory domains. */
 enum { MOST_SLABS = 4 };
 
-enum method { BY_POINT, BY_VECTOR, BY_SHARING };
+enum method { BY_POINT, BY_VECTOR, BY_SHARING_P, BY_SHARING_Q };
 
 struct tile {
     int left, right, top, bottom; /* in x and y */
@@ -19,9 +19,10 @@ struct tile {
 
 static struct arrays arrays_of(const struct cpu_call *call) {
     const int64_t origin = ((const struct rtm_sweep *)call->arguments)->origin;
-    float *at[10] = {0};
-    for (size_t i = 1; i < COUNT_OF(at) && call->buffers[i]; i++)
-        at[i] = (float *)call->buffers[i] + origin;
+    float *at[10];
+    for (size_t i = 1; i < COUNT_OF(at); i++)
+        at[i] = (float *)call->buffers[call->buffers[i] ? i : 1] +
+                origin; /* those absent are not used */
     return (struct arrays){.damping = call->buffers[0],
                            .p = at[1],
                            .p_next = at[2],
@@ -37,7 +38,7 @@ KERNEL_INLINE void step_tile_plane(const struct cpu_call *call, const struct arr
                                    struct tile tile, int z, int ahead, struct equation equation,
                                    enum method method) {
     const struct rtm_sweep sweep = *(const struct rtm_sweep *)call->arguments;
-    const int first = method == BY_SHARING ? tile.top - 2 * RTM_REACH : tile.top;
+    const int first = method >= BY_SHARING_P ? tile.top - 2 * RTM_REACH : tile.top;
     for (int y = first; y < tile.bottom; y++) {
         const int later = y - first + ahead;
         const int rows = tile.bottom - first;
@@ -45,8 +46,8 @@ KERNEL_INLINE void step_tile_plane(const struct cpu_call *call, const struct arr
                                index_of(sweep, 0, first + later % rows - y, later / rows)};
         if (y - first < 2 * RTM_REACH && !equation.flat)
             row.halo = index_of(sweep, 0, y - first < RTM_REACH ? -RTM_REACH : rows - RTM_REACH, 1);
-        if (method == BY_SHARING)
-            step_tilted_row(at, sweep, row, call->scratch, y >= tile.top);
+        if (method >= BY_SHARING_P)
+            step_tilted_row(at, sweep, row, y - first, call->scratch, method == BY_SHARING_Q);
         else if (method == BY_VECTOR)
             step_row(at, sweep, equation, row);
         for (int x = tile.left; method == BY_POINT && x < tile.right; x++)
@@ -83,9 +84,10 @@ KERNEL_INLINE void walk_tiles(const struct cpu_call *call, struct equation equat
         const struct tile tile = {(int)size_max(x, sweep->first[0]),
                                   clipped(x + columns, sweep->end[0]), (int)y,
                                   clipped(y + rows, sweep->end[1])};
-        step_tile_plane(call, &at, tile,
-                        sweep->first[2] + (int)(top + (unit - top * tiles) % depth), ahead,
-                        equation, method);
+        const int z = sweep->first[2] + (int)(top + (unit - top * tiles) % depth);
+        step_tile_plane(call, &at, tile, z, ahead, equation, method);
+        if (method == BY_SHARING_P)
+            step_tile_plane(call, &at, tile, z, ahead, equation, BY_SHARING_Q);
     }
 }
 
@@ -116,7 +118,7 @@ static void rtm_points(const struct cpu_call *call) {
 }
 
 static void rtm_shared(const struct cpu_call *call) {
-    walk_tiles(call, (struct equation){RTM_TTI, .prepared = true}, BY_SHARING);
+    walk_tiles(call, (struct equation){RTM_TTI, .prepared = true}, BY_SHARING_P);
 }
 
 KERNEL_INLINE void operate_on_rows(const struct cpu_call *call, enum operation operation) {

@@ -1,5 +1,4 @@
-/* The vector forms of the stencil: a row straight from the arrays, and a TTI tile that shares its
- * first derivatives. */
+/* The stencil in vectors, a row at a time, straight from the arrays. */
 #pragma once
 
 #include "backends/cpu/dialect.h"
@@ -23,6 +22,9 @@ KERNEL_INLINE void vector_sine_cosine(vf32 angle, vf32 *sine, vf32 *cosine) {
 
 #define lanes vf32
 #define LOAD(address) simd_load(address)
+#define NEIGHBOUR(address, steps, stride)                                                          \
+    (__builtin_constant_p(stride) && (stride) == 1 ? simd_load_near(address, steps)                \
+                                                   : simd_load((address) + (steps) * (stride)))
 #define SINE_COSINE(angle, sine, cosine) vector_sine_cosine(angle, &(sine), &(cosine))
 #define TYPED(name) vector_##name
 #include "benchmarks/rtm/point.h"
@@ -44,14 +46,6 @@ KERNEL_INLINE void prefetch_own(const struct arrays *at, int64_t i, int medium) 
         simd_prefetch_near(at->horizontal, offset);
         simd_prefetch_near(at->cross, offset);
     }
-    if (medium == RTM_TTI) {
-        simd_prefetch_near(at->axis[0], offset);
-        simd_prefetch_near(at->axis[1], offset);
-    }
-}
-
-KERNEL_INLINE bool starts_line(int x) {
-    return x % (CACHE_LINE / (int)sizeof(float)) == 0;
 }
 
 /* Lanes outside the box keep their values. */
@@ -112,77 +106,5 @@ KERNEL_INLINE void step_row(const struct arrays *at, struct rtm_sweep sweep,
         for (long i = 0; i < LINE_VECTORS; i++)
             finish_vector(at, sweep, accelerations[i], x + i * F32_LANES, row, damping,
                           equation.medium);
-    }
-}
-
-/* The derivatives in z of the rows around the current one, and those in y of the current one. A
- * vector's halo lies on either side. */
-enum { RING = 2 * RTM_REACH + 1, SHARED_ROW = RTM_MOST_COLUMNS + 48 };
-
-struct shared_rows {
-    float in_z[2 * RING][SHARED_ROW]; /* each row twice, so that any nine are consecutive */
-    float zz[RING][SHARED_ROW];
-    float in_y[SHARED_ROW], yy[SHARED_ROW];
-};
-
-_Static_assert(2 * sizeof(struct shared_rows) <= RTM_SCRATCH_BYTES, "the scratch is too small");
-
-KERNEL_INLINE int ring_slot(int y) {
-    return (y + RING) % RING;
-}
-
-/* Of a row from one vector before the tile to one after it. */
-KERNEL_INLINE void differentiate_row(const float *f, int64_t stride, int count, float *first,
-                                     float *again, float *second, int64_t prefetched) {
-    for (int x = 0; x < count; x += F32_LANES) {
-        if (prefetched)
-            simd_prefetch_near(f + x, (size_t)prefetched * sizeof *f);
-        const vf32 slope = vector_first(f + x, stride);
-        const vf32 curvature = vector_second(f + x, stride);
-        simd_store(first + x, slope);
-        if (again)
-            simd_store(again + x, slope);
-        simd_store(second + x, curvature);
-    }
-}
-
-KERNEL_INLINE struct vector_curvature
-shared_curvature(const float *f, const struct shared_rows *rows, int column, int y) {
-    const float *in_z = &rows->in_z[ring_slot(y - RTM_REACH) + RTM_REACH][column];
-    return (struct vector_curvature){.xx = vector_second(f, 1),
-                                     .yy = simd_load(&rows->yy[column]),
-                                     .zz = simd_load(&rows->zz[ring_slot(y)][column]),
-                                     .xy = vector_first(&rows->in_y[column], 1),
-                                     .yz = vector_first(in_z, SHARED_ROW),
-                                     .xz = vector_first(in_z, 1)};
-}
-
-/* The rows of a plane must come in order, from 2 RTM_REACH before the first that is `stepped`. */
-KERNEL_INLINE void step_tilted_row(const struct arrays *at, struct rtm_sweep sweep,
-                                   struct tile_row row, struct shared_rows shared[2],
-                                   bool stepped) {
-    const int left = row.left / F32_LANES * F32_LANES - F32_LANES;
-    const int count = row.right + RTM_REACH - left;
-    const int64_t start = index_of(sweep, 0, row.y, row.z);
-    const int slot = ring_slot(row.y + RTM_REACH);
-    for (int field = 0; field < 2; field++) {
-        const float *f = (field ? at->q : at->p) + start + left;
-        struct shared_rows *rows = &shared[field];
-        differentiate_row(f + (int64_t)RTM_REACH * sweep.pitch, sweep.plane, count,
-                          rows->in_z[slot], rows->in_z[slot + RING], rows->zz[slot],
-                          row.ahead ? row.ahead + RTM_REACH * sweep.plane : 0);
-        if (stepped)
-            differentiate_row(f, sweep.pitch, count, rows->in_y, NULL, rows->yy, 0);
-    }
-    if (!stepped)
-        return;
-    const float damping = row_damping_of(at, sweep, row);
-    for (int x = left + F32_LANES; x < row.right; x += F32_LANES) {
-        if (row.ahead && starts_line(x))
-            prefetch_own(at, start + x + row.ahead, RTM_TTI);
-        const struct vector_pair acceleration = vector_tilted(
-            at, start + x, shared_curvature(at->p + start + x, &shared[0], x - left, row.y),
-            shared_curvature(at->q + start + x, &shared[1], x - left, row.y), true);
-        finish_vector(at, sweep, acceleration, x, row, damping, RTM_TTI);
     }
 }

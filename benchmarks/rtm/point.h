@@ -1,6 +1,6 @@
 /* The wave equation at one point, straight from the arrays. A template for the CPU and the GPU: the
- * includer defines `lanes` (a float or a vector), LOAD(address), SINE_COSINE(angle, sine, cosine)
- * and TYPED(name). */
+ * includer defines `lanes` (a float or a vector), LOAD(address), NEIGHBOUR(address, steps, stride),
+ * SINE_COSINE(angle, sine, cosine) and TYPED(name). */
 
 #ifndef RTM_POINT_TYPES
 #define RTM_POINT_TYPES
@@ -44,15 +44,15 @@ FUNCTION lanes TYPED(second)(GLOBAL const float *f, int64_t stride) {
     lanes sum = second_weight(0) * LOAD(f);
     UNROLL
     for (int i = 1; i <= RTM_REACH; i++)
-        sum += second_weight(i) * (LOAD(f + i * stride) + LOAD(f - i * stride));
+        sum += second_weight(i) * (NEIGHBOUR(f, i, stride) + NEIGHBOUR(f, -i, stride));
     return sum;
 }
 
 FUNCTION lanes TYPED(first)(GLOBAL const float *f, int64_t stride) {
-    lanes sum = first_weight(1) * (LOAD(f + stride) - LOAD(f - stride));
+    lanes sum = first_weight(1) * (NEIGHBOUR(f, 1, stride) - NEIGHBOUR(f, -1, stride));
     UNROLL
     for (int i = 2; i <= RTM_REACH; i++)
-        sum += first_weight(i) * (LOAD(f + i * stride) - LOAD(f - i * stride));
+        sum += first_weight(i) * (NEIGHBOUR(f, i, stride) - NEIGHBOUR(f, -i, stride));
     return sum;
 }
 

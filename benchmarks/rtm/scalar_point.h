@@ -3,11 +3,13 @@
 
 #define lanes float
 #define LOAD(address) (*(address))
+#define NEIGHBOUR(address, steps, stride) ((address)[(steps) * (stride)])
 #define SINE_COSINE(angle, sine, cosine) ((sine) = sine_of(angle), (cosine) = cosine_of(angle))
 #define TYPED(name) name
 #include "benchmarks/rtm/point.h"
 #undef lanes
 #undef LOAD
+#undef NEIGHBOUR
 #undef SINE_COSINE
 #undef TYPED
 

@@ -98,10 +98,10 @@ static const struct parameter shot_parameters[] = {
         "SHARED=1 LANES=4 COLUMNS=32 ROWS=4 PLANES=32 STAGED=0"
 
 #define CPU_TILTED_SHAPES                                                                          \
-    "SHARED=1 COLUMNS=256 ROWS=32 AHEAD=2", "SHARED=1 COLUMNS=512 ROWS=32 AHEAD=1",                \
-        "SHARED=1 COLUMNS=512 ROWS=16 AHEAD=1", "SHARED=1 COLUMNS=128 ROWS=32 AHEAD=2",            \
-        "SHARED=1 COLUMNS=128 ROWS=64 AHEAD=2", "SHARED=1 COLUMNS=256 ROWS=64 AHEAD=1",            \
-        "SHARED=1 COLUMNS=512 ROWS=64 AHEAD=1"
+    "SHARED=1 COLUMNS=512 ROWS=32 AHEAD=1", "SHARED=1 COLUMNS=512 ROWS=16 AHEAD=1",                \
+        "SHARED=1 COLUMNS=256 ROWS=32 AHEAD=2", "SHARED=1 COLUMNS=256 ROWS=16 AHEAD=2",            \
+        "SHARED=1 COLUMNS=512 ROWS=24 AHEAD=0", "SHARED=1 COLUMNS=128 ROWS=32 AHEAD=2",            \
+        "SHARED=1 COLUMNS=256 ROWS=64 AHEAD=2"
 
 #define GPU_TILTED_SHAPES                                                                          \
     "SHARED=1 LANES=2 COLUMNS=20 ROWS=24 PLANES=128",                                              \
