@@ -159,7 +159,8 @@ Test(rtm_shot, vx_and_eta_stand_for_epsilon_and_delta) {
 
 Test(rtm_shot, marmousi_is_right_from_raw_and_text_files) {
     need_data();
-    migrate("--input data/velocity/marmhard.dat --set nx=384 --set nz=122 --set spacing=24 --set steps=400");
+    migrate("--input data/velocity/marmhard.dat --set nx=384 --set nz=122 --set spacing=24 --set "
+            "steps=400");
     migrate("--input data/velocity/marmvz.bin --set nx=737 --set nz=240 --set spacing=12.5 --set "
             "steps=500 "
             "--set vx=data/velocity/marmvx.bin --set eta=data/velocity/marmeta.bin");
