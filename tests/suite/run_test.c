@@ -4,6 +4,7 @@
 #include "tests/support/devices.h"
 #include "tests/support/shell.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 TestSuite(run, IN_SCRATCH_FOLDER);
@@ -29,19 +30,27 @@ Test(run, results_have_every_promised_column) {
     cr_expect_str_empty(csv_cell(&results, 0, "roof"));
 }
 
+static double ceiling_of(const char *name) {
+    return strtod(succeed("awk -F, '$2 == \"%s\" {print $3}' run/ceilings.csv", name), NULL);
+}
+
 Test(run, a_row_follows_from_its_samples_and_its_roof) {
     const char *table = succeed("archbench run heat --size tiny --device cpu --tune-time 0 "
                                 "--no-report --out run");
     expect_contains(table, "cells/s");
-    expect_contains(table, "% copy");
     const struct csv_table results = read_csv("run/results.csv");
     const double seconds = csv_cell_number(&results, 0, "seconds");
     const double rate = csv_cell_number(&results, 0, "rate");
     cr_expect_eq(rate, 1089.0 * 65 * 20 / seconds);
-    cr_expect_str_eq(csv_cell(&results, 0, "bound"), "copy");
+
+    /* Which ceiling binds depends on the machine and the build. */
+    const double flops = csv_cell_number(&results, 0, "flops") / seconds;
+    const bool by_memory = 8 * rate / ceiling_of("copy") >= flops / ceiling_of("fp32");
+    cr_expect_str_eq(csv_cell(&results, 0, "bound"), by_memory ? "copy" : "fp32");
+    expect_contains(table, by_memory ? "% copy" : "% fp32");
     cr_expect_float_eq(csv_cell_number(&results, 0, "roof_fraction"),
-                       8 * rate / csv_cell_number(&results, 0, "roof"), 1e-9);
-    expect_contains(csv_cell(&results, 0, "flags"), "cached");
+                       (by_memory ? 8 * rate : flops) / csv_cell_number(&results, 0, "roof"), 1e-9);
+    cr_expect_eq(strstr(csv_cell(&results, 0, "flags"), "cached") != NULL, by_memory);
 
     const struct csv_table samples = read_csv("run/samples.csv");
     int count = 0;
