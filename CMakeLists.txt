@@ -20,7 +20,7 @@ include(cmake/registry.cmake)
 add_library(archbench_core STATIC)
 target_link_libraries(archbench_core PUBLIC archbench_options)
 archbench_add_sources(archbench_core base backends benchmarks benchmarks/formats
-  benchmarks/primitives harness plots)
+  benchmarks/primitives harness harness/energy stored plots)
 archbench_add_workload(archbench_core harness/ceilings)
 
 archbench_find_folders(ARCHBENCH_WORKLOADS benchmarks workload.c)

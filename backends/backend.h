@@ -40,8 +40,19 @@ struct backend {
 
     bool (*mark)(struct device *device, int mark);
     bool (*await)(struct device *device, int mark);
-    bool (*seconds_between)(struct device *device, int first, int second, double *seconds);
     bool (*finish)(struct device *device);
+
+    /* Called just before and after a recorded command. Commands are numbered from 0, which finds
+     * the device idle; one takes the place of that TIMELINE_POOL before it, whose times have been
+     * read. */
+    bool (*stamp)(struct device *device, size_t command, bool after);
+    /* Waits for that command alone. Leaves as NaN what the API cannot give. */
+    bool (*read_times)(struct device *device, size_t command, struct command_times *times);
+
+    /* Both are NULL if the API has no copies between cards. */
+    bool (*reaches)(struct device *device, const struct device *peer);
+    bool (*copy_from)(struct device *device, void *buffer, const struct device *peer, void *source,
+                      size_t bytes);
 };
 
 enum { MAX_PROGRAM_KERNELS = 32 };

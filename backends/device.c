@@ -4,7 +4,6 @@
 #include "base/sizes.h"
 #include "base/text.h"
 
-#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -75,13 +74,15 @@ static bool should_access(struct device *device, const struct buffer *buffer, si
     return !device->failed && bytes > 0;
 }
 
-static void announce(struct device *device, const char *name) {
+static void announce(struct device *device, const char *name, size_t bytes) {
     if (device->observer)
         device->observer->before(device->observer->context, device, name);
+    timeline_before(device, name, bytes);
 }
 
 static void conclude(struct device *device, const char *name, bool succeeded) {
     device->failed = device->failed || !succeeded;
+    timeline_after(device);
     if (device->observer)
         device->observer->after(device->observer->context, device, name);
 }
@@ -90,7 +91,7 @@ void device_upload(struct device *device, const struct buffer *buffer, size_t of
                    const void *source, size_t bytes) {
     if (!should_access(device, buffer, offset, bytes))
         return;
-    announce(device, "upload");
+    announce(device, "upload", bytes);
     conclude(device, "upload",
              device->backend->upload(device, buffer->handle, offset, source, bytes));
 }
@@ -99,15 +100,19 @@ void device_download(struct device *device, const struct buffer *buffer, size_t 
                      void *destination, size_t bytes) {
     if (!should_access(device, buffer, offset, bytes))
         return;
-    announce(device, "download");
+    announce(device, "download", bytes);
     conclude(device, "download",
              device->backend->download(device, buffer->handle, offset, destination, bytes));
 }
 
 void device_fill(struct device *device, const struct buffer *buffer, size_t offset,
                  unsigned char value, size_t bytes) {
-    if (should_access(device, buffer, offset, bytes))
-        device->failed = !device->backend->fill(device, buffer->handle, offset, value, bytes);
+    if (!should_access(device, buffer, offset, bytes))
+        return;
+    timeline_before(device, "fill", bytes);
+    device->failed =
+        device->failed || !device->backend->fill(device, buffer->handle, offset, value, bytes);
+    timeline_after(device);
 }
 
 struct program *device_build(struct device *device, const struct kernel_source *source,
@@ -134,31 +139,33 @@ void device_discard(struct device *device, struct program *program) {
     free(program);
 }
 
-static bool find_kernel(struct device *device, struct program *program, const char *name,
-                        void **kernel) {
+/* NULL on failure. */
+static const struct found_kernel *find_kernel(struct device *device, struct program *program,
+                                              const char *name) {
     for (size_t i = 0; i < program->kernel_count; i++) {
-        if (text_equal(program->kernels[i].name, name)) {
-            *kernel = program->kernels[i].handle;
-            return true;
-        }
+        if (text_equal(program->kernels[i].name, name))
+            return &program->kernels[i];
     }
-    if (program->kernel_count == MAX_PROGRAM_KERNELS)
-        return FAIL(&device->error, "more than %d kernels in one program", MAX_PROGRAM_KERNELS);
-    if (!device->backend->find_kernel(device, program, name, kernel))
-        return false;
-    struct found_kernel *found = &program->kernels[program->kernel_count++];
+    if (program->kernel_count == MAX_PROGRAM_KERNELS) {
+        error_set(&device->error, "more than %d kernels in one program", MAX_PROGRAM_KERNELS);
+        return NULL;
+    }
+    struct found_kernel *found = &program->kernels[program->kernel_count];
+    if (!device->backend->find_kernel(device, program, name, &found->handle))
+        return NULL;
     TEXT_SET(found->name, "%s", name);
-    found->handle = *kernel;
-    return true;
+    program->kernel_count++;
+    return found;
 }
 
 void device_launch(struct device *device, struct program *program, const struct launch *launch) {
     if (device->failed)
         return;
-    void *kernel = NULL;
-    if (find_kernel(device, program, launch->kernel, &kernel)) {
-        announce(device, launch->kernel);
-        conclude(device, launch->kernel, device->backend->launch(device, program, kernel, launch));
+    const struct found_kernel *kernel = find_kernel(device, program, launch->kernel);
+    if (kernel) {
+        announce(device, kernel->name, 0);
+        conclude(device, kernel->name,
+                 device->backend->launch(device, program, kernel->handle, launch));
     } else {
         device->failed = true;
     }
@@ -174,11 +181,16 @@ void device_await(struct device *device, int mark) {
     device->failed = device->failed || !device->backend->await(device, mark);
 }
 
-double device_seconds_between(struct device *device, int first_mark, int second_mark) {
-    double seconds = NAN;
-    device->failed = device->failed ||
-                     !device->backend->seconds_between(device, first_mark, second_mark, &seconds);
-    return seconds;
+bool device_reaches(struct device *device, const struct device *peer) {
+    return !device->failed && !peer->failed && device->backend == peer->backend &&
+           device->backend->reaches && device->backend->reaches(device, peer);
+}
+
+void device_copy_from(struct device *device, const struct buffer *buffer, const struct device *peer,
+                      const struct buffer *source, size_t bytes) {
+    if (should_access(device, buffer, 0, bytes) && should_access(device, source, 0, bytes))
+        device->failed =
+            !device->backend->copy_from(device, buffer->handle, peer, source->handle, bytes);
 }
 
 bool device_finish(struct device *device) {

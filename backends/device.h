@@ -7,12 +7,10 @@
 
 #include "backends/device_info.h"
 #include "backends/kernels.h"
+#include "backends/timeline.h"
 #include "base/error.h"
 
-enum { DEVICE_QUEUES = 2, MAX_LAUNCH_BUFFERS = 16 };
-
-/* Marks below WORKLOAD_MARKS are the workloads'; the rest are the harness's. */
-enum { WORKLOAD_MARKS = 64, DEVICE_MARKS = 512 };
+enum { DEVICE_QUEUES = 2, DEVICE_MARKS = 64, MAX_LAUNCH_BUFFERS = 16 };
 
 struct backend;
 struct program;
@@ -54,6 +52,7 @@ struct device {
     const struct device_info *info;
     int queue; /* the one that calls go to, below DEVICE_QUEUES; a driver may set it */
     const struct device_observer *observer;
+    struct timeline *timeline; /* records every command, if it is not NULL */
     bool failed;
     struct error error;
 };
@@ -80,11 +79,15 @@ struct program *device_build(struct device *device, const struct kernel_source *
 void device_discard(struct device *device, struct program *program);
 void device_launch(struct device *device, struct program *program, const struct launch *launch);
 
-/* Marks are numbered points in a queue. The current queue can wait for a mark
- * of the other; after device_finish, the device's own clock tells the time between two. */
+/* Marks are numbered points in a queue. The current queue can wait for a mark of the other. */
 void device_mark(struct device *device, int mark);
 void device_await(struct device *device, int mark);
-double device_seconds_between(struct device *device, int first_mark, int second_mark);
+
+/* Whether the device can copy from another card's memory by itself. Both are open, and this one was
+ * opened last. */
+bool device_reaches(struct device *device, const struct device *peer);
+void device_copy_from(struct device *device, const struct buffer *buffer, const struct device *peer,
+                      const struct buffer *source, size_t bytes);
 
 /* Waits for both queues. False if any call has failed. */
 bool device_finish(struct device *device);

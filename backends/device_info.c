@@ -16,6 +16,14 @@ void facts_add(struct facts *facts, const char *key, const char *format, ...) {
     va_end(arguments);
 }
 
+const char *facts_find(const struct facts *facts, const char *key) {
+    for (size_t i = 0; i < facts->count; i++) {
+        if (text_equal(facts->items[i].key, key))
+            return facts->items[i].value;
+    }
+    return "";
+}
+
 void device_info_set_uuid(struct device_info *info, const unsigned char uuid[16]) {
     TEXT_SET(info->id, "GPU");
     for (int i = 0; i < 16; i++) {

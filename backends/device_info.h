@@ -6,7 +6,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-enum { MAX_FACTS = 24, MAX_DEVICES_PER_BACKEND = 32 };
+enum { MAX_FACTS = 24, MAX_DEVICES_PER_BACKEND = 32, CACHE_LEVELS = 3, MAX_DOMAINS = 32 };
 
 /* Lines for the machine description. */
 struct facts {
@@ -41,8 +41,24 @@ struct device_info {
     size_t cache_bytes; /* its last-level caches, added up */
     size_t local_bytes; /* for one work-group */
 
+    /* Of the cpu device only. */
+    size_t level_bytes[CACHE_LEVELS]; /* the data caches that its threads use, added up by level */
+    int hardware_threads;
+    bool is_hybrid; /* it has several kinds of cores */
+    size_t domain_count;
+    struct memory_domain {
+        int number; /* the system's, for this NUMA node */
+        int hardware_threads;
+    } domains[MAX_DOMAINS];
+    bool in_first_domain; /* the threads keep to domains[0] */
+
     struct facts facts;
 };
+
+/* The host's processors under an API for GPUs, which proves kernels right and is no contender. */
+static inline bool device_emulates(const struct device_info *info) {
+    return info->is_host_cpu && !info->runs_cpu_kernels;
+}
 
 /* The user's choices. Zero means the default. */
 struct device_options {
@@ -58,6 +74,9 @@ struct device_list {
     struct error missing; /* why devices are absent or left out, and how to mend that; or empty */
     bool hides_hardware;  /* `missing` concerns hardware that this machine has */
 };
+
+/* "" if there is no such fact. */
+const char *facts_find(const struct facts *facts, const char *key);
 
 /* The `id` of the host's processors. */
 #define HOST_CPU_ID "cpu"

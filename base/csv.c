@@ -1,6 +1,7 @@
 #include "base/csv.h"
 
 #include "base/files.h"
+#include "base/sizes.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -51,24 +52,33 @@ void csv_end_row(struct csv_writer *writer) {
 }
 
 struct parser {
-    const unsigned char *next, *end;
+    const char *next, *end;
+    char separator;
     char *output;
     size_t line;
 };
 
-/* Copies one cell. Returns what ended it: ',' or '\n', or '"' for a quote that is never closed. */
+/* Copies one cell. Returns what ended it: the separator or '\n', or '"' for a quote that is never
+ * closed. A quote within a cell that does not start with one is text. */
 static char parse_cell(struct parser *parser) {
-    bool quoted = false;
+    const char *first = parser->next;
+    while (first < parser->end && *first == ' ')
+        first++;
+    bool quoted = first < parser->end && *first == '"';
+    parser->next = quoted ? first + 1 : parser->next;
     char ending = '\n';
     while (parser->next < parser->end) {
-        const char c = (char)*parser->next++;
-        parser->line += c == '\n';
-        if (c == '"' && quoted && parser->next < parser->end && *parser->next == '"') {
-            *parser->output++ = (char)*parser->next++;
-        } else if (c == '"') {
-            quoted = !quoted;
-        } else if (!quoted && (c == ',' || c == '\n')) {
-            ending = c;
+        const char c = *parser->next++;
+        const bool more = parser->next < parser->end;
+        const bool breaks = c == '\n' || (c == '\r' && !(more && *parser->next == '\n'));
+        parser->line += breaks;
+        if (quoted && c == '"' && more && *parser->next == '"') {
+            *parser->output++ = *parser->next++;
+        } else if (quoted && c == '"') {
+            quoted = false;
+        } else if (!quoted && (breaks || c == parser->separator)) {
+            if (!breaks)
+                ending = c;
             break;
         } else if (quoted || c != '\r') {
             *parser->output++ = c;
@@ -80,28 +90,56 @@ static char parse_cell(struct parser *parser) {
     return ending;
 }
 
-static bool parse_rows(const struct file_view *view, struct csv_table *table, struct error *error) {
-    struct parser parser = {view->data, view->data + view->size, table->storage, 1};
-    size_t cell_count = 0;
+/* Without `table->cells`, it only finds the table's size. Empty lines are no rows. */
+static bool parse_rows(struct parser parser, bool ragged, struct csv_table *table,
+                       struct error *error) {
+    size_t rows = 0;
     while (parser.next < parser.end) {
         const size_t line = parser.line;
+        const bool empty = *parser.next == '\n' || *parser.next == '\r';
         size_t columns = 0;
-        for (char ending = ','; ending == ','; columns++) {
+        for (char ending = parser.separator; ending == parser.separator; columns++) {
             char *cell = parser.output;
             ending = parse_cell(&parser);
             if (ending == '"')
                 return FAIL(error, "line %zu: a quote is never closed", line);
-            table->cells[cell_count++] = cell + (cell[0] == '\'' && needs_guard(cell + 1));
+            if (table->cells && !empty)
+                table->cells[rows * table->column_count + columns] =
+                    cell + (cell[0] == '\'' && needs_guard(cell + 1));
         }
-        if (line == 1)
-            table->column_count = columns;
-        else if (columns == table->column_count)
-            table->row_count++;
-        else
+        if (empty)
+            continue;
+        if (!ragged && rows > 0 && columns != table->column_count)
             return FAIL(error, "line %zu has %zu cells, and the header has %zu", line, columns,
                         table->column_count);
+        for (size_t i = columns; table->cells && i < table->column_count; i++)
+            table->cells[rows * table->column_count + i] = parser.output - 1;
+        if (table->cells)
+            table->lines[rows] = line;
+        table->column_count = size_max(table->column_count, columns);
+        table->row_count = rows++;
     }
-    return true;
+    return rows > 0 || FAIL(error, "is empty");
+}
+
+bool csv_parse(const char *text, size_t size, char separator, bool ragged, struct csv_table *table,
+               struct error *error) {
+    *table = (struct csv_table){.storage = malloc(size + 1), .separator = separator};
+    const struct parser parser = {text, text + size, separator, table->storage, 1};
+    bool parsed =
+        table->storage ? parse_rows(parser, ragged, table, error) : FAIL(error, "out of memory");
+    const size_t cells = size_multiply(table->row_count + 1, table->column_count);
+    if (parsed && cells > 16 * size + MIB)
+        parsed = FAIL(error, "is no table: one of its lines has %zu cells", table->column_count);
+    if (parsed) {
+        table->cells = calloc(size_max(cells, 1), sizeof *table->cells);
+        table->lines = calloc(table->row_count + 1, sizeof *table->lines);
+        parsed = table->cells && table->lines ? parse_rows(parser, ragged, table, error)
+                                              : FAIL(error, "out of memory");
+    }
+    if (!parsed)
+        csv_free(table);
+    return parsed;
 }
 
 bool csv_read(const char *path, struct csv_table *table, struct error *error) {
@@ -109,33 +147,31 @@ bool csv_read(const char *path, struct csv_table *table, struct error *error) {
     struct file_view view;
     if (!file_view_open(path, &view, error))
         return false;
-    size_t most_cells = 1;
-    for (size_t i = 0; i < view.size; i++)
-        most_cells += view.data[i] == ',' || view.data[i] == '\n';
-    table->storage = malloc(view.size + 1);
-    table->cells = calloc(most_cells, sizeof *table->cells);
-    const bool parsed = table->storage && table->cells ? parse_rows(&view, table, error)
-                                                       : FAIL(error, "out of memory");
+    const bool parsed = csv_parse((const char *)view.data, view.size, ',', false, table, error);
     file_view_close(&view);
-    if (!parsed) {
-        csv_free(table);
+    if (!parsed)
         error_prefix(error, path);
-    }
     return parsed;
 }
 
 void csv_free(struct csv_table *table) {
     free(table->cells);
     free(table->storage);
+    free(table->lines);
     *table = (struct csv_table){0};
 }
 
+size_t csv_column(const struct csv_table *table, const char *column) {
+    size_t index = 0;
+    while (index < table->column_count &&
+           !(table->cells[index][0] == column[0] && text_equal(table->cells[index], column)))
+        index++;
+    return index;
+}
+
 const char *csv_cell(const struct csv_table *table, size_t row, const char *column) {
-    for (size_t i = 0; row < table->row_count && i < table->column_count; i++) {
-        if (text_equal(table->cells[i], column))
-            return table->cells[(row + 1) * table->column_count + i];
-    }
-    return "";
+    const size_t index = csv_column(table, column);
+    return row < table->row_count && index < table->column_count ? csv_row(table, row)[index] : "";
 }
 
 double csv_cell_number(const struct csv_table *table, size_t row, const char *column) {

@@ -27,10 +27,27 @@ struct csv_table {
     size_t column_count;
     char **cells;
     char *storage;
+    size_t *lines; /* in the file, of the header and then of each row */
+    char separator;
 };
 
 bool csv_read(const char *path, struct csv_table *table, struct error *error);
+
+/* With `ragged`, short rows are filled up with empty cells. The error names no file. */
+bool csv_parse(const char *text, size_t size, char separator, bool ragged, struct csv_table *table,
+               struct error *error);
 void csv_free(struct csv_table *table);
+
+/* `column_count` if there is none of that name. */
+size_t csv_column(const struct csv_table *table, const char *column);
+
+static inline char **csv_row(const struct csv_table *table, size_t row) {
+    return &table->cells[(row + 1) * table->column_count];
+}
+
+static inline size_t csv_line(const struct csv_table *table, size_t row) {
+    return table->lines[row + 1];
+}
 
 /* A column that the file lacks reads as empty, and an empty number as NaN. */
 const char *csv_cell(const struct csv_table *table, size_t row, const char *column);

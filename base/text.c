@@ -52,6 +52,35 @@ bool text_starts_with(const char *text, const char *prefix) {
     return strncmp(text, prefix, strlen(prefix)) == 0;
 }
 
+bool text_has_word(const char *words, const char *word) {
+    const size_t length = strlen(word);
+    for (const char *at = length ? strstr(words, word) : NULL; at; at = strstr(at + 1, word)) {
+        if ((at == words || at[-1] == ' ') && (at[length] == ' ' || at[length] == '\0'))
+            return true;
+    }
+    return false;
+}
+
+size_t text_character_bytes(const char *text) {
+    const unsigned char *bytes = (const unsigned char *)text;
+    const size_t count = bytes[0] < 0x80   ? bytes[0] != 0
+                         : bytes[0] < 0xC2 ? 0
+                         : bytes[0] < 0xE0 ? 2
+                         : bytes[0] < 0xF0 ? 3
+                                           : 4;
+    unsigned long code = bytes[0] & (0xFFU >> (count + 1));
+    for (size_t i = 1; i < count; i++) {
+        if ((bytes[i] & 0xC0) != 0x80)
+            return 0;
+        code = code << 6 | (bytes[i] & 0x3FU);
+    }
+    const bool valid =
+        count < 3 ||
+        (count == 3 ? code >= 0x800 && (code < 0xD800 || code > 0xDFFF) && code < 0xFFFE
+                    : bytes[0] < 0xF5 && code >= 0x10000 && code <= 0x10FFFF);
+    return valid ? count : 0;
+}
+
 bool text_to_number(const char *text, double *value) {
     char *end = NULL;
     *value = strtod(text, &end);

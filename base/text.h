@@ -25,6 +25,12 @@ void text_trim(char *text);
 bool text_equal(const char *a, const char *b);
 bool text_starts_with(const char *text, const char *prefix);
 
+/* Whether a list of words, with a space between them, has this one. */
+bool text_has_word(const char *words, const char *word);
+
+/* The bytes of the UTF-8 character at `text`; 0 at the end, or where there is no valid one. */
+size_t text_character_bytes(const char *text);
+
 /* True only if all of the text is one finite number. */
 bool text_to_number(const char *text, double *value);
 

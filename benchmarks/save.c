@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "benchmarks/formats/npy.h"
-#include "benchmarks/formats/picture.h"
 
 struct saver {
     struct saved_grid grid;
@@ -15,8 +14,10 @@ static void save_row(void *context, size_t row, const void *data) {
     const struct saved_grid *grid = &saver->grid;
     const struct number_format format = {grid->kind, grid->element_bytes,
                                          __BYTE_ORDER__ == __ORDER_BIG_ENDIAN__};
-    fwrite(data, format.bytes, grid->width, saver->file);
-    for (size_t x = 0; x < grid->width; x += saver->preview.step) {
+    if (saver->file)
+        fwrite(data, format.bytes, grid->width, saver->file);
+    for (size_t x = 0; row % saver->preview.step == 0 && x < grid->width;
+         x += saver->preview.step) {
         const double value = load_number((const unsigned char *)data + x * format.bytes, format);
         preview_note(&saver->preview, row, x, grid->shade ? grid->shade(value) : value);
     }
@@ -38,4 +39,13 @@ bool save_grid(struct job *job, struct saved_grid grid, const char *folder, stru
         saved &= preview_finish(&saver.preview, picture.text, error);
     }
     return file_close(saver.file, array.text, error) && saved;
+}
+
+bool sketch_grid(struct job *job, struct saved_grid grid, struct picture *picture,
+                 struct error *error) {
+    struct saver saver = {grid};
+    if (!preview_create(&saver.preview, grid.width, grid.rows.count, error))
+        return false;
+    const bool complete = job_visit_rows(job, grid.rows, save_row, &saver, error);
+    return preview_draw(&saver.preview, picture, error) && complete;
 }

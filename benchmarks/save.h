@@ -2,6 +2,7 @@
 #pragma once
 
 #include "benchmarks/formats/numbers.h"
+#include "benchmarks/formats/picture.h"
 #include "benchmarks/job.h"
 
 struct saved_grid {
@@ -14,3 +15,5 @@ struct saved_grid {
 };
 
 bool save_grid(struct job *job, struct saved_grid grid, const char *folder, struct error *error);
+bool sketch_grid(struct job *job, struct saved_grid grid, struct picture *picture,
+                 struct error *error);

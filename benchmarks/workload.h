@@ -8,11 +8,13 @@
  *   plan      per device and variant; the harness then allocates the buffers and builds the kernels
  *   reset, run, compare    a check, with every buffer poisoned first
  *   run ...   the timed jobs, followed by a second check
+ *   sketch    once for each case, after that check
  *   save      on request, after that check
  */
 #pragma once
 
 #include "backends/device.h"
+#include "benchmarks/formats/picture.h"
 #include "benchmarks/job.h"
 #include "benchmarks/problem.h"
 
@@ -24,6 +26,13 @@ enum ceiling {
     CEILING_FP64,
     CEILING_UPLOAD,
     CEILING_DOWNLOAD,
+    /* These explain a result, and bind none. */
+    CEILING_L1,
+    CEILING_L2,
+    CEILING_L3,
+    CEILING_NO_FMA,
+    CEILING_NO_SIMD,
+    CEILING_LAUNCH,
     CEILING_COUNT
 };
 
@@ -50,6 +59,7 @@ struct bench_case {
     const char *name;
     int version; /* rises when results stop being comparable */
     const char *summary;
+    const char *about;      /* for the report: a few sentences on what it stresses */
     const char *unit;       /* of work */
     const char *input_help; /* what --input may be; NULL if it takes none */
     bool reads_in_part;     /* `define` reaches for what it needs of the input, and cuts it there */
@@ -84,6 +94,9 @@ struct bench_case {
     /* Downloads every output and notes how far each element is from the reference. These transfers
      * are the row's download time. */
     void (*compare)(struct job *job, struct deviation *deviation);
+
+    /* A picture of the output, at any size, for the report. May be NULL. */
+    bool (*sketch)(struct job *job, struct picture *picture, struct error *error);
 
     bool (*save)(struct job *job, const char *folder, struct error *error);
 };

@@ -5,6 +5,9 @@ find_package(PNG REQUIRED)
 find_package(JPEG REQUIRED)
 find_path(XXHASH_INCLUDE_DIR xxhash.h REQUIRED)
 find_library(XXHASH_LIBRARY xxhash REQUIRED)
+find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
+find_library(JANSSON_LIBRARY jansson REQUIRED)
+find_package(Threads REQUIRED)
 
 # Multiply-adds are fused, as GPU compilers do. Nothing is reassociated: no -ffast-math.
 set(ARCHBENCH_MATH_FLAGS -ffp-contract=fast -fno-math-errno)
@@ -15,7 +18,8 @@ endif()
 add_library(archbench_options INTERFACE)
 target_compile_definitions(archbench_options INTERFACE _GNU_SOURCE)
 target_include_directories(archbench_options INTERFACE ${PROJECT_SOURCE_DIR})
-target_include_directories(archbench_options SYSTEM INTERFACE ${XXHASH_INCLUDE_DIR})
+target_include_directories(archbench_options SYSTEM INTERFACE
+  ${XXHASH_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR})
 target_compile_options(archbench_options INTERFACE
   ${ARCHBENCH_MATH_FLAGS} ${ARCHBENCH_SANITIZER_FLAGS}
   -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wfloat-conversion
@@ -23,7 +27,8 @@ target_compile_options(archbench_options INTERFACE
   $<$<BOOL:${ARCHBENCH_WERROR}>:-Werror>)
 target_link_options(archbench_options INTERFACE ${ARCHBENCH_SANITIZER_FLAGS})
 target_link_libraries(archbench_options INTERFACE
-  OpenMP::OpenMP_C PNG::PNG JPEG::JPEG ${XXHASH_LIBRARY} ${CMAKE_DL_LIBS} m)
+  OpenMP::OpenMP_C Threads::Threads PNG::PNG JPEG::JPEG ${XXHASH_LIBRARY} ${JANSSON_LIBRARY}
+  ${CMAKE_DL_LIBS} m)
 
 function(archbench_add_sources target)
   foreach(folder IN LISTS ARGN)

@@ -35,55 +35,96 @@ static _Noreturn void work_and_exit(const struct child *child, struct mailbox *m
     _exit(0);
 }
 
-/* SIGCHLD is blocked, so this wakes as the child ends and otherwise leaves its cores alone. */
-static bool ended_within(pid_t pid, int ticks, const sigset_t *signals, int *status) {
-    const struct timespec tick = {.tv_nsec = 200000000};
-    for (int i = 0; i < ticks; i++) {
-        sigtimedwait(signals, NULL, &tick);
-        if (waitpid(pid, status, WNOHANG) != 0)
-            return true;
-    }
-    return false;
+struct running {
+    const struct child *child;
+    struct mailbox *mailbox;
+    pid_t pid; /* 0 once it has ended */
+    unsigned long beats;
+    double last_beat, killed;
+    struct error *error;
+};
+
+static void explain_end(const struct running *running, int status) {
+    const char *phase = running->mailbox->activity.phase;
+    if (running->mailbox->completed)
+        running->error->message[0] = '\0';
+    else if (running->killed > 0)
+        error_set(running->error,
+                  "hung while %s, and was stopped after %g s; --timeout allows more", phase,
+                  running->child->silence_seconds);
+    else if (!WIFSIGNALED(status))
+        error_set(running->error, "exited with status %d while %s", WEXITSTATUS(status), phase);
+    else if (WTERMSIG(status) == SIGKILL)
+        error_set(running->error, "was killed while %s, perhaps for lack of memory", phase);
+    else
+        error_set(running->error, "crashed while %s: %s", phase, strsignal(WTERMSIG(status)));
 }
 
-static bool supervise(const struct child *child, pid_t pid, const sigset_t *signals,
-                      struct mailbox *mailbox, struct error *error) {
-    const struct activity *activity = &mailbox->activity;
-    unsigned long beats = 0;
-    double last_beat = clock_seconds();
+static void supervise(struct running *running) {
+    const double now = clock_seconds();
+    const double grace = 5; /* one stuck in a driver may never end */
     int status = 0;
-    while (!ended_within(pid, 1, signals, &status)) {
-        if (activity->beats != beats) {
-            beats = activity->beats;
-            last_beat = clock_seconds();
-        }
-        if (child->silence_seconds > 0 && clock_seconds() - last_beat > child->silence_seconds) {
-            kill(pid, SIGKILL);
-            ended_within(pid, 25, signals, &status); /* one stuck in a driver may never end */
-            return FAIL(error, "hung while %s, and was stopped after %g s; --timeout allows more",
-                        activity->phase, child->silence_seconds);
-        }
-        if (child->waiting)
-            child->waiting(child->context, activity->phase);
+    if (waitpid(running->pid, &status, WNOHANG) != 0 ||
+        (running->killed > 0 && now > running->killed + grace)) {
+        explain_end(running, status);
+        running->pid = 0;
+        return;
     }
-    if (mailbox->completed)
-        return true;
-    if (!WIFSIGNALED(status))
-        return FAIL(error, "exited with status %d while %s", WEXITSTATUS(status), activity->phase);
-    if (WTERMSIG(status) == SIGKILL)
-        return FAIL(error, "was killed while %s, perhaps for lack of memory", activity->phase);
-    return FAIL(error, "crashed while %s: %s", activity->phase, strsignal(WTERMSIG(status)));
+    if (running->mailbox->activity.beats != running->beats) {
+        running->beats = running->mailbox->activity.beats;
+        running->last_beat = now;
+    }
+    const double limit = running->child->silence_seconds;
+    if (limit > 0 && now - running->last_beat > limit && running->killed == 0) {
+        kill(running->pid, SIGKILL);
+        running->killed = now;
+    }
 }
 
-bool child_run(const struct child *child, struct error *error) {
-    const size_t bytes = sizeof(struct mailbox) + child->result_bytes;
-    struct mailbox *mailbox =
-        mmap(NULL, bytes, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-    if (mailbox == MAP_FAILED)
-        return FAIL(error, "cannot start a process: %s", strerror(errno));
-    mailbox->activity.phase = "starting";
-    memcpy(mailbox->result, child->result, child->result_bytes);
+static size_t mailbox_bytes(const struct child *child) {
+    return sizeof(struct mailbox) + child->result_bytes;
+}
 
+static struct running start(const struct child *child, const sigset_t *usual_signals,
+                            struct error *error) {
+    struct running running = {child, .last_beat = clock_seconds(), .error = error};
+    struct mailbox *mailbox =
+        mmap(NULL, mailbox_bytes(child), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+    if (mailbox != MAP_FAILED) {
+        running.mailbox = mailbox;
+        mailbox->activity.phase = "starting";
+        memcpy(mailbox->result, child->result, child->result_bytes);
+        const pid_t parent = getpid();
+        running.pid = fork();
+        if (running.pid == 0) {
+            sigprocmask(SIG_SETMASK, usual_signals, NULL);
+            work_and_exit(child, mailbox, parent);
+        }
+    }
+    if (running.pid <= 0) {
+        error_set(error, "cannot start a process: %s", strerror(errno));
+        running.pid = 0;
+    }
+    return running;
+}
+
+/* False once all have ended. */
+static bool supervise_all(struct running *all, size_t count) {
+    const struct running *first_alive = NULL;
+    for (size_t i = count; i-- > 0;) {
+        if (all[i].pid > 0)
+            supervise(&all[i]);
+        if (all[i].pid > 0)
+            first_alive = &all[i];
+        else if (all[i].child->gone)
+            *all[i].child->gone = true;
+    }
+    if (first_alive && all->child->waiting)
+        all->child->waiting(all->child->context, first_alive->mailbox->activity.phase);
+    return first_alive != NULL;
+}
+
+void child_run_together(const struct child *children, size_t count, struct error *errors) {
     sigset_t signals;
     sigset_t before;
     sigemptyset(&signals);
@@ -91,16 +132,23 @@ bool child_run(const struct child *child, struct error *error) {
     signal(SIGCHLD, SIG_DFL); /* a launcher that ignores it would hide how the child ended */
     sigprocmask(SIG_BLOCK, &signals, &before);
     fflush(NULL);
-    const pid_t parent = getpid();
-    const pid_t pid = fork();
-    if (pid == 0) {
-        sigprocmask(SIG_SETMASK, &before, NULL);
-        work_and_exit(child, mailbox, parent);
-    }
-    const bool completed = pid > 0 ? supervise(child, pid, &signals, mailbox, error)
-                                   : FAIL(error, "cannot start a process: %s", strerror(errno));
+    struct running all[MAX_CHILDREN];
+    for (size_t i = 0; i < count; i++)
+        all[i] = start(&children[i], &before, &errors[i]);
+    /* SIGCHLD is blocked, so this wakes as a child ends and otherwise leaves their cores alone. */
+    while (supervise_all(all, count))
+        sigtimedwait(&signals, NULL, &(struct timespec){.tv_nsec = 200000000});
     sigprocmask(SIG_SETMASK, &before, NULL);
-    memcpy(child->result, mailbox->result, child->result_bytes);
-    munmap(mailbox, bytes);
-    return completed;
+    for (size_t i = 0; i < count; i++) {
+        if (all[i].mailbox) {
+            memcpy(children[i].result, all[i].mailbox->result, children[i].result_bytes);
+            munmap(all[i].mailbox, mailbox_bytes(&children[i]));
+        }
+    }
+}
+
+bool child_run(const struct child *child, struct error *error) {
+    struct error death = {""};
+    child_run_together(child, 1, &death);
+    return !death.message[0] || FAIL(error, "%s", death.message);
 }

@@ -28,7 +28,13 @@ struct child {
     /* Called in the parent several times a second. May be NULL. */
     void (*waiting)(void *context, const char *phase);
     void *context;
+
+    atomic_bool *gone; /* set as it ends, for other children that share it; or NULL */
 };
 
 /* False, with the cause and the phase, if the child crashed or hung. */
 bool child_run(const struct child *child, struct error *error);
+
+/* Runs them all at once. The error of one that completed is empty. Only the first is `waiting`. */
+enum { MAX_CHILDREN = 64 };
+void child_run_together(const struct child *children, size_t count, struct error *errors);

@@ -5,20 +5,16 @@
 #include "harness/ceilings/cases.h"
 #include "harness/run_folder.h"
 
-/* A header is written by the code that writes the rows, from these blanks. */
 static const struct bench_case blank_case = {.name = "", .unit = ""};
 static const struct problem blank_problem = {.bench = &blank_case, .size_name = ""};
 static const struct variant blank_variant = {.name = ""};
 static const struct device_info blank_device = {.index = 0};
-static const struct task blank_task = {&blank_problem, &blank_variant, &blank_device};
-static const struct outcome blank_outcome = {.status = STATUS_OK};
-
-static void row_key(struct csv_writer *out, const struct task *task) {
-    csv_text(out, "case", task->problem->bench->name);
-    csv_text(out, "size", task->problem->size_name);
-    csv_text(out, "device", task->device->handle);
-    csv_text(out, "variant", task->variant->name);
-}
+static const struct counter_plan blank_plan = {.count = 1};
+static const struct explanations blank_explanations = {&blank_plan};
+static const struct task blank_task = {&blank_problem, &blank_variant, &blank_device,
+                                       .explanations = &blank_explanations};
+static const struct outcome blank_outcome = {.energy = {.source = "", .covers = ""}};
+const struct entry blank_entry = {&blank_task, &blank_outcome};
 
 static void device_cells(struct csv_writer *out, const struct device_info *device) {
     csv_text(out, "device_name", device->name);
@@ -59,8 +55,44 @@ static void result_roof(struct csv_writer *out, const struct task *task,
     csv_text(out, "roof_device", bounded ? task->roofs->device->handle : "");
 }
 
-static void result_row(struct csv_writer *out, const struct task *task,
-                       const struct outcome *outcome) {
+static void result_energy(struct csv_writer *out, const struct outcome *outcome) {
+    const struct energy *energy = &outcome->energy;
+    csv_number(out, "joules", energy->joules);
+    csv_number(out, "watts", energy->watts);
+    csv_text(out, "energy_source", energy->source);
+    csv_text(out, "energy_covers", energy->covers);
+    csv_number(out, "idle_watts", energy->idle_watts);
+    csv_number(out, "work_per_joule", outcome->work.units / energy->joules);
+}
+
+static void state_cells(struct csv_writer *out, const struct watched *state) {
+    csv_number(out, "clock_hz", state->clock_hz);
+    csv_number(out, "memory_clock_hz", state->memory_clock_hz);
+    csv_number(out, "celsius", state->celsius);
+    csv_number(out, "throttled_share", state->throttled_share);
+}
+
+static void result_explanations(struct csv_writer *out, const struct task *task,
+                                const struct outcome *outcome) {
+    csv_number(out, "instructions_per_cycle",
+               task->explanations
+                   ? instructions_per_cycle(task->explanations->counters, &outcome->counts)
+                   : NAN);
+    csv_number(out, "trace_overhead", outcome->trace_overhead.median);
+    csv_number(out, "trace_overhead_low", outcome->trace_overhead.low);
+    csv_number(out, "trace_overhead_high", outcome->trace_overhead.high);
+    csv_text(out, "sweep", task->sweep ? task->sweep : "");
+    csv_number(out, "speedup", outcome->speedup);
+    csv_number(out, "parallel_efficiency",
+               text_equal(task->device->backend, "cpu") ? outcome->speedup / task->device->units
+                                                        : NAN);
+}
+
+void write_result(FILE *file, const struct entry *entry) {
+    struct csv_writer *out = &(struct csv_writer){file, .header = !entry};
+    entry = entry ? entry : &blank_entry;
+    const struct task *task = entry->task;
+    const struct outcome *outcome = entry->outcome;
     const struct problem *problem = task->problem;
     csv_number(out, "format", RUN_FORMAT);
     csv_text(out, "case", problem->bench->name);
@@ -83,23 +115,34 @@ static void result_row(struct csv_writer *out, const struct task *task,
     csv_text(out, "figures", outcome->figures);
     result_times(out, task, outcome);
     result_roof(out, task, outcome);
-    /* Energy is not measured, and what is unknown is empty. */
-    csv_number(out, "joules", NAN);
-    csv_number(out, "watts", NAN);
-    csv_text(out, "energy_source", "");
+    result_energy(out, outcome);
+    state_cells(out, &outcome->state);
+    result_explanations(out, task, outcome);
+    csv_number(out, "row", (double)entry->row);
     csv_end_row(out);
 }
 
-static void ceiling_row(struct csv_writer *out, const struct task *task,
-                        const struct outcome *outcome) {
+/* A rate, but for the launch latency, which is a time. */
+static void ceiling_value(struct csv_writer *out, const struct task *task,
+                          const struct outcome *outcome) {
+    const struct estimate seconds = outcome->seconds;
+    const bool latency = task->problem->bench == &ceiling_cases[CEILING_LAUNCH];
     char unit[32];
     TEXT_SET(unit, "%s/s", task->problem->bench->unit);
+    csv_number(out, "value", latency ? seconds.median : outcome->work.units / seconds.median);
+    csv_text(out, "unit", latency ? "s" : unit);
+    csv_number(out, "value_low", latency ? seconds.low : outcome->work.units / seconds.high);
+    csv_number(out, "value_high", latency ? seconds.high : outcome->work.units / seconds.low);
+}
+
+void write_ceiling(FILE *file, const struct entry *entry) {
+    struct csv_writer *out = &(struct csv_writer){file, .header = !entry};
+    entry = entry ? entry : &blank_entry;
+    const struct task *task = entry->task;
+    const struct outcome *outcome = entry->outcome;
     csv_text(out, "device", task->device->handle);
-    csv_text(out, "ceiling", task->problem->bench->name);
-    csv_number(out, "value", outcome->work.units / outcome->seconds.median);
-    csv_text(out, "unit", unit);
-    csv_number(out, "value_low", outcome->work.units / outcome->seconds.high);
-    csv_number(out, "value_high", outcome->work.units / outcome->seconds.low);
+    csv_text(out, "ceiling", task_name(task));
+    ceiling_value(out, task, outcome);
     sample_count(out, outcome);
     csv_text(out, "status", status_name(outcome->status));
     csv_text(out, "reason", outcome->reason);
@@ -108,86 +151,7 @@ static void ceiling_row(struct csv_writer *out, const struct task *task,
     csv_number(out, "work", outcome->work.units);
     csv_number(out, "working_set", outcome->work.working_set);
     device_cells(out, task->device);
+    state_cells(out, &outcome->state);
+    csv_number(out, "row", (double)entry->row);
     csv_end_row(out);
-}
-
-static void sample_row(struct csv_writer *out, const char *kind, const struct task *task,
-                       const struct timing *timing, size_t index) {
-    row_key(out, task);
-    csv_text(out, "kind", kind);
-    csv_number(out, "sample", (double)index + 1);
-    csv_number(out, "jobs", (double)timing->jobs_per_sample);
-    csv_number(out, "seconds", timing->job.values[index]);
-    csv_end_row(out);
-}
-
-static void trial_row(struct csv_writer *out, const char *kind, const struct task *task,
-                      const char *shape, double seconds) {
-    row_key(out, task);
-    csv_text(out, "kind", kind);
-    csv_text(out, "shape", shape);
-    csv_number(out, "seconds", seconds);
-    csv_end_row(out);
-}
-
-static void kernel_row(struct csv_writer *out, const struct task *task,
-                       const struct profile *profile, size_t index) {
-    double total = 0;
-    for (size_t i = 0; i < profile->count; i++)
-        total += profile->entries[i].seconds;
-    const struct profile_entry *entry = &profile->entries[index];
-    row_key(out, task);
-    csv_text(out, "kernel", entry->name);
-    csv_number(out, "calls", (double)entry->calls);
-    csv_number(out, "seconds", entry->seconds);
-    csv_number(out, "share", entry->seconds / total);
-    csv_end_row(out);
-}
-
-void write_result_header(FILE *file) {
-    result_row(&(struct csv_writer){file, .header = true}, &blank_task, &blank_outcome);
-}
-
-void write_result(FILE *file, const struct task *task, const struct outcome *outcome) {
-    result_row(&(struct csv_writer){file}, task, outcome);
-}
-
-void write_ceiling_header(FILE *file) {
-    ceiling_row(&(struct csv_writer){file, .header = true}, &blank_task, &blank_outcome);
-}
-
-void write_ceiling(FILE *file, const struct task *task, const struct outcome *outcome) {
-    ceiling_row(&(struct csv_writer){file}, task, outcome);
-}
-
-void write_sample_header(FILE *file) {
-    sample_row(&(struct csv_writer){file, .header = true}, "", &blank_task, &blank_outcome.timing,
-               0);
-}
-
-void write_samples(FILE *file, const char *kind, const struct task *task,
-                   const struct outcome *outcome) {
-    for (size_t i = 0; i < outcome->timing.job.count; i++)
-        sample_row(&(struct csv_writer){file}, kind, task, &outcome->timing, i);
-}
-
-void write_trial_header(FILE *file) {
-    trial_row(&(struct csv_writer){file, .header = true}, "", &blank_task, "", NAN);
-}
-
-void write_trials(FILE *file, const char *kind, const struct task *task,
-                  const struct outcome *outcome) {
-    size_t count = 0;
-    const char *const *shapes = variant_shapes(task->variant, task->device, &count);
-    for (size_t i = 0; i < outcome->trials.count; i++)
-        trial_row(&(struct csv_writer){file}, kind, task, shapes[i], outcome->trials.seconds[i]);
-}
-
-void write_kernel_header(FILE *file) {
-    kernel_row(&(struct csv_writer){file, .header = true}, &blank_task, &blank_outcome.profile, 0);
-}
-
-void write_kernels(FILE *file, const struct task *task, const struct outcome *outcome) {
-    for (size_t i = 0; i < outcome->profile.count; i++)
-        kernel_row(&(struct csv_writer){file}, task, &outcome->profile, i);
 }

@@ -3,20 +3,22 @@
 
 #include "harness/measure.h"
 
-void write_result_header(FILE *file);
-void write_result(FILE *file, const struct task *task, const struct outcome *outcome);
+/* A measured result or ceiling. */
+struct entry {
+    const struct task *task;
+    const struct outcome *outcome;
+    bool is_ceiling;
+    size_t row; /* its place in results.csv or ceilings.csv, from 1 */
+};
 
-void write_ceiling_header(FILE *file);
-void write_ceiling(FILE *file, const struct task *task, const struct outcome *outcome);
+/* Each writes the entry's lines of one file, or its header if the entry is NULL. */
+void write_result(FILE *file, const struct entry *entry);
+void write_ceiling(FILE *file, const struct entry *entry);
+void write_samples(FILE *file, const struct entry *entry);
+void write_trials(FILE *file, const struct entry *entry);
+void write_kernels(FILE *file, const struct entry *entry);
+void write_timeline(FILE *file, const struct entry *entry);
+void write_counters(FILE *file, const struct entry *entry);
 
-/* `kind` is "result" or "ceiling". */
-void write_sample_header(FILE *file);
-void write_samples(FILE *file, const char *kind, const struct task *task,
-                   const struct outcome *outcome);
-
-void write_trial_header(FILE *file);
-void write_trials(FILE *file, const char *kind, const struct task *task,
-                  const struct outcome *outcome);
-
-void write_kernel_header(FILE *file);
-void write_kernels(FILE *file, const struct task *task, const struct outcome *outcome);
+/* For those writers: a header is written by the code that writes the lines, from this blank. */
+extern const struct entry blank_entry;

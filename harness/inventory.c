@@ -172,5 +172,5 @@ struct inventory *inventory_take(const char *selection, const struct device_opti
 
 const struct device_info *inventory_roof_device(const struct inventory *inventory,
                                                 const struct device_info *device) {
-    return device->is_host_cpu && !device->runs_cpu_kernels ? inventory->cpu : device;
+    return device_emulates(device) ? inventory->cpu : device;
 }

@@ -3,12 +3,14 @@
 #include "base/build_info.h"
 #include "base/files.h"
 #include "base/host_limits.h"
+#include "base/host_load.h"
 #include "base/sizes.h"
 #include "base/text.h"
 
 #include <ctype.h>
 #include <gnu/libc-version.h>
 #include <link.h>
+#include <math.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/utsname.h>
@@ -73,6 +75,8 @@ static void describe_system(struct fact_sink sink) {
     }
     double load = 0;
     add(sink, "load", getloadavg(&load, 1) == 1 ? text_exact(load).text : "");
+    const double busy = host_busy_processors();
+    add(sink, "busy_processors", isnan(busy) ? "" : text_exact(round(10 * busy) / 10).text);
     add_count(sink, "memory", "total_bytes", host_memory_total());
     add_count(sink, "memory", "available_bytes", host_memory_available());
     add(sink, "modules", getenv("LOADEDMODULES"));

@@ -1,6 +1,7 @@
 #include "harness/measure.h"
 
 #include "base/text.h"
+#include "harness/explain.h"
 #include "harness/tuning_cache.h"
 
 /* A share of the roof above this means that the count or the ceiling is wrong for this row. */
@@ -14,6 +15,8 @@ struct measurement {
     struct rig rig, roof_rig;
     struct pick pick;
     bool newly_tuned;
+    struct sensor sensor;
+    struct timeline check_timeline;
 };
 
 static void choose_shape(struct measurement *state) {
@@ -31,7 +34,9 @@ static void choose_shape(struct measurement *state) {
         rig_use_shape(&state->rig, state->pick.shape);
     }
     TEXT_SET(state->outcome->tuning, "%s", state->pick.shape);
-    if (task->shape)
+    if (task->shape_is_reused)
+        outcome_note(state->outcome, "reused-tuning", "the launch shape is an earlier run's pick");
+    else if (task->shape)
         outcome_note(state->outcome, "untuned", "the launch shape was given");
     else if (count > 1 && !tunes)
         outcome_note(state->outcome, "untuned", "the launch shape was not tuned");
@@ -57,6 +62,9 @@ static bool passes_check(struct measurement *state, const char *moment) {
     if (!state->task->device->runs_cpu_kernels) {
         outcome->upload_seconds = fmin(outcome->upload_seconds, check.upload_seconds);
         outcome->download_seconds = fmin(outcome->download_seconds, check.download_seconds);
+        if (state->rig.check_timeline)
+            profile_add_transfers(&outcome->profile, &state->check_timeline, check.job_first,
+                                  check.job_end);
     }
     return true;
 }
@@ -68,7 +76,7 @@ static struct rig *open_roof(struct measurement *state, enum ceiling bound) {
     struct device *device = &state->device;
     if (!state->task->roof_fits)
         return NULL;
-    if (roofs->device != state->task->device) {
+    if (device_emulates(state->task->device)) {
         device = &state->roof_device;
         device_open(device, roofs->device);
     }
@@ -108,8 +116,8 @@ static void time_jobs(struct measurement *state) {
     struct outcome *outcome = state->outcome;
     const bool bounded = task->roofs && roofs_bound(task->roofs, outcome->work,
                                                     task->problem->bench->fp64, &outcome->bound);
-    sample(&state->rig, bounded ? open_roof(state, outcome->bound) : NULL, task->effort,
-           &outcome->timing);
+    outcome->state = sample(&state->rig, bounded ? open_roof(state, outcome->bound) : NULL,
+                            &state->sensor, task->effort, &outcome->timing);
     rig_close(&state->roof_rig);
     outcome->seconds = estimate_median(&outcome->timing.job);
     const double spread = estimate_spread(outcome->seconds);
@@ -118,9 +126,11 @@ static void time_jobs(struct measurement *state) {
                      outcome->timing.job.count);
     else if (spread > TARGET_SPREAD)
         outcome_note(outcome, "noisy", "known only within %.1f %%", 100 * spread);
+    if (outcome->state.throttling)
+        outcome_note(outcome, "throttled", "slowed by %s in %.0f %% of the readings",
+                     outcome->state.throttling, 100 * outcome->state.throttled_share);
     if (bounded)
         hold_against_roof(state);
-    profile_job(&state->rig, &outcome->profile);
 }
 
 static void note_saving(void *activity, struct device *device, const char *name) {
@@ -142,16 +152,25 @@ static void save_outputs(struct measurement *state) {
 }
 
 static void measure_on_rig(struct measurement *state) {
+    const struct task *task = state->task;
+    struct error absent; /* the runner tells of that, once */
+    sensor_open(&state->sensor, task->device, &absent);
     choose_shape(state);
     if (!passes_check(state, "before"))
         return;
     time_jobs(state);
+    state->rig.check_timeline = task->explanations ? &state->check_timeline : NULL;
     if (!passes_check(state, "after"))
         return;
     if (state->newly_tuned)
         tuning_cache_keep(&state->rig.job, &state->pick);
-    if (state->task->save_folder)
+    if (task->explanations && task->explanations->picture_path)
+        explain_with_picture(&state->rig, task->explanations->picture_path);
+    if (task->save_folder)
         save_outputs(state);
+    state->outcome->settled = !state->device.failed;
+    if (task->explanations && state->outcome->settled)
+        explain(task, &state->rig, &state->sensor, state->outcome);
 }
 
 void measure(const struct task *task, struct outcome *outcome, struct activity *activity) {
@@ -162,10 +181,13 @@ void measure(const struct task *task, struct outcome *outcome, struct activity *
         rig_open(&state.rig, &state.device, task->problem, task->variant, activity);
         measure_on_rig(&state);
     }
-    if (state.device.failed)
+    if (state.device.failed && outcome->settled)
+        outcome_note(outcome, "unexplained", "after the timing, %s", state.device.error.message);
+    else if (state.device.failed)
         outcome_fail(outcome, STATUS_ERROR, state.device.error.message);
     activity_note(activity, "closing the device");
     rig_close(&state.rig);
     device_close(&state.roof_device);
     device_close(&state.device);
+    timeline_free(&state.check_timeline);
 }

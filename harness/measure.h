@@ -1,8 +1,15 @@
-/* Measures one row in this process: tune, check, sample, check again. */
+/* Measures one row in this process: tune, check, sample, check again, and then explain. */
 #pragma once
 
 #include "harness/outcome.h"
 #include "harness/roofs.h"
+
+/* The passes that follow a row's timing. Each path may be NULL. */
+struct explanations {
+    const struct counter_plan *counters;
+    const char *trace_path;
+    const char *picture_path;
+};
 
 struct task {
     const struct problem *problem; /* solved */
@@ -11,10 +18,18 @@ struct task {
     struct effort effort;
     bool retune;               /* ignore a cached pick */
     const char *shape;         /* use this one without tuning; or NULL */
+    bool shape_is_reused;      /* it is an earlier run's pick */
     const struct roofs *roofs; /* or NULL */
     bool roof_fits;            /* there is memory to sample the binding ceiling beside the job */
     const char *save_folder;   /* or NULL */
+    const struct explanations *explanations; /* or NULL */
+    const char *sweep;                       /* that added this row; or NULL */
+    const char *name;                        /* in place of the case's; or NULL */
 };
+
+static inline const char *task_name(const struct task *task) {
+    return task->name ? task->name : task->problem->bench->name;
+}
 
 /* `outcome` comes from outcome_start. `activity` may be NULL. */
 void measure(const struct task *task, struct outcome *outcome, struct activity *activity);

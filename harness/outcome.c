@@ -11,8 +11,11 @@ const char *status_name(enum status status) {
 
 static void forget_timings(struct outcome *outcome) {
     outcome->timing = (struct timing){0};
-    outcome->profile.count = 0;
-    outcome->seconds = (struct estimate){NAN, NAN, NAN};
+    outcome->profile.count = outcome->profile.command_count = outcome->counts.jobs = 0;
+    outcome->state = (struct watched){NAN, NAN, NAN, NAN, NAN};
+    outcome->energy = (struct energy){NAN, NAN, NAN, "", ""};
+    outcome->speedup = NAN;
+    outcome->seconds = outcome->trace_overhead = (struct estimate){NAN, NAN, NAN};
     outcome->upload_seconds = outcome->download_seconds = NAN;
     outcome->roof = outcome->roof_fraction = NAN;
 }

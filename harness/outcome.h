@@ -1,6 +1,8 @@
 /* What is known of one row. Plain data, so that it can come back from a child. */
 #pragma once
 
+#include "harness/counters.h"
+#include "harness/energy/energy.h"
 #include "harness/profile.h"
 #include "harness/tuner.h"
 
@@ -11,11 +13,12 @@ enum status { STATUS_OK, STATUS_INVALID, STATUS_SKIPPED, STATUS_ERROR };
 struct outcome {
     enum status status;
     char reason[1400]; /* why it is not ok, or what to know of a row that is */
-    char flags[128];   /* a word for each note in `reason`, for scripts */
+    char flags[192];   /* a word for each note in `reason`, for scripts */
     char tuning[128];
     char figures[128];
     struct trials trials; /* none where the pick came from the cache */
     time_t started, ended;
+    bool settled; /* both checks have passed: what goes wrong later costs no timing */
 
     /* Numbers that are not known are NaN. */
     double error;
@@ -25,7 +28,12 @@ struct outcome {
     double upload_seconds, download_seconds;
     enum ceiling bound;
     double roof, roof_fraction;
+    double speedup; /* over one thread of the cpu device */
+    struct watched state;
+    struct energy energy;
+    struct counts counts;
     struct profile profile;
+    struct estimate trace_overhead; /* as a share of the job's time */
 };
 
 const char *status_name(enum status status);

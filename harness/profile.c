@@ -1,58 +1,63 @@
 #include "harness/profile.h"
 
+#include "backends/device.h"
 #include "base/text.h"
 
-enum { FIRST_MARK = WORKLOAD_MARKS, MOST_PENDING = (DEVICE_MARKS - FIRST_MARK) / 2 };
+#include <math.h>
 
-struct recorder {
-    struct profile *profile;
-    int pending;
-    struct profile_entry *entries[MOST_PENDING];
-};
-
-static struct profile_entry *entry_for(struct profile *profile, const char *name) {
-    for (size_t i = 0; i < profile->count; i++) {
-        if (text_equal(profile->entries[i].name, name))
-            return &profile->entries[i];
+/* A program has fewer kernels than a profile has entries. */
+static struct profile_entry *add_command(struct profile *profile,
+                                         const struct timeline_command *command, enum phase phase) {
+    struct profile_entry *entry = profile->entries;
+    while (entry < profile->entries + profile->count &&
+           !(entry->phase == phase && text_equal(entry->name, command->name)))
+        entry++;
+    if (entry == profile->entries + profile->count) {
+        /* Between the slabs of a check, the device waits for the host's own work. */
+        *entry = (struct profile_entry){.phase = phase, .idle = phase == PHASE_JOB ? 0 : NAN};
+        TEXT_SET(entry->name, "%s", command->name);
+        profile->count++;
     }
-    /* A program has fewer kernels than a profile has entries. */
-    struct profile_entry *entry = &profile->entries[profile->count++];
-    TEXT_SET(entry->name, "%s", name);
+    const double waiting = command->times.started - command->times.queued;
+    entry->calls++;
+    entry->bytes += (double)command->bytes;
+    entry->seconds += command->times.ended - command->times.started;
+    entry->waiting += waiting < 0 ? 0 : waiting;
     return entry;
 }
 
-static void collect(struct recorder *recorder, struct device *device) {
-    device_finish(device);
-    for (int i = 0; i < recorder->pending; i++) {
-        recorder->entries[i]->calls++;
-        recorder->entries[i]->seconds +=
-            device_seconds_between(device, FIRST_MARK + 2 * i, FIRST_MARK + 2 * i + 1);
+/* The end of the work that was under way, or done, on either queue when this command started. */
+static double busy_until(const struct timeline *timeline, size_t index, const double *ends) {
+    const struct timeline_command *command = &timeline->commands[index];
+    double until = ends[command->queue];
+    const size_t reach = 256;
+    for (size_t i = index > reach ? index - reach : 0; i < timeline->count && i < index + reach;
+         i++) {
+        const struct timeline_command *other = &timeline->commands[i];
+        if (other->queue != command->queue && other->times.started < command->times.started)
+            until = fmax(until, other->times.ended);
     }
-    recorder->pending = 0;
+    return until;
 }
 
-static void mark_start(void *context, struct device *device, const char *name) {
-    struct recorder *recorder = context;
-    recorder->entries[recorder->pending] = entry_for(recorder->profile, name);
-    device_mark(device, FIRST_MARK + 2 * recorder->pending);
+void profile_add_job(struct profile *profile, const struct timeline *timeline) {
+    double ends[DEVICE_QUEUES] = {NAN, NAN};
+    for (size_t i = 0; i < timeline->count; i++) {
+        const struct timeline_command *command = &timeline->commands[i];
+        struct profile_entry *entry = add_command(profile, command, PHASE_JOB);
+        entry->idle += fmax(command->times.started - busy_until(timeline, i, ends), 0);
+        ends[command->queue] = command->times.ended;
+        if (profile->command_count < MAX_PROFILE_COMMANDS)
+            profile->commands[profile->command_count++] = (struct profile_command){
+                (size_t)(entry - profile->entries), command->queue, command->times};
+    }
 }
 
-static void mark_end(void *context, struct device *device, const char *name) {
-    (void)name;
-    struct recorder *recorder = context;
-    device_mark(device, FIRST_MARK + 2 * recorder->pending + 1);
-    if (++recorder->pending == MOST_PENDING)
-        collect(recorder, device);
-}
-
-void profile_job(struct rig *rig, struct profile *profile) {
-    activity_note(rig->activity, "profiling");
-    *profile = (struct profile){0};
-    struct recorder recorder = {.profile = profile};
-    const struct device_observer observer = {mark_start, mark_end, &recorder};
-    rig->job.device->observer = &observer;
-    if (!rig->job.device->failed)
-        rig->job.problem->bench->run(&rig->job);
-    rig->job.device->observer = NULL;
-    collect(&recorder, rig->job.device);
+void profile_add_transfers(struct profile *profile, const struct timeline *timeline,
+                           size_t job_first, size_t job_end) {
+    for (size_t i = 0; i < timeline->count; i++) {
+        if (i < job_first || i >= job_end)
+            add_command(profile, &timeline->commands[i],
+                        i < job_first ? PHASE_INPUT : PHASE_OUTPUT);
+    }
 }

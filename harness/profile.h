@@ -1,17 +1,34 @@
-/* Where one job's time goes, by the device's own clock. It comes from an extra, untimed job. */
+/* Where one job's time goes, by the device's own clock: a timeline, added up by kernel. */
 #pragma once
 
-#include "harness/rig.h"
+#include "backends/timeline.h"
 
-enum { MAX_PROFILE_ENTRIES = 40 };
+enum { MAX_PROFILE_ENTRIES = 40, MAX_PROFILE_COMMANDS = 200 };
 
+enum phase { PHASE_JOB, PHASE_INPUT, PHASE_OUTPUT };
+
+/* Plain data. Times are in seconds, and NaN where the API cannot give them. */
 struct profile {
     size_t count;
     struct profile_entry {
-        char name[48]; /* a kernel, "upload" or "download" */
+        char name[48]; /* a kernel, "upload", "download" or "fill" */
+        enum phase phase;
         size_t calls;
-        double seconds;
+        double bytes, seconds;
+        double waiting; /* from being queued to starting */
+        double idle;    /* the device's, just before these calls */
     } entries[MAX_PROFILE_ENTRIES];
+
+    size_t command_count; /* the job's first ones */
+    struct profile_command {
+        size_t entry;
+        int queue;
+        struct command_times times;
+    } commands[MAX_PROFILE_COMMANDS];
 };
 
-void profile_job(struct rig *rig, struct profile *profile);
+void profile_add_job(struct profile *profile, const struct timeline *timeline);
+
+/* From the timeline of a check: the transfers before and after its job. */
+void profile_add_transfers(struct profile *profile, const struct timeline *timeline,
+                           size_t job_first, size_t job_end);

@@ -96,11 +96,17 @@ static void drive(struct rig *rig, void (*call)(struct job *job)) {
         call(&rig->job);
 }
 
-void rig_reset(struct rig *rig) {
+static void reset_recording(struct rig *rig, struct timeline *timeline) {
     rig->jobs_since_reset = 0;
     poison(rig);
+    if (timeline && device_finish(rig->job.device))
+        timeline_start(timeline, rig->job.device);
     drive(rig, rig->job.problem->bench->reset);
     device_finish(rig->job.device);
+}
+
+void rig_reset(struct rig *rig) {
+    reset_recording(rig, NULL);
 }
 
 /* The first buffer with a damaged guard, or -1. */
@@ -156,9 +162,11 @@ struct check rig_check(struct rig *rig) {
     activity_note(rig->activity, "checking");
 
     device->observer = &uploads;
-    rig_reset(rig);
+    reset_recording(rig, rig->check_timeline);
     device->observer = NULL;
+    check.job_first = device->timeline ? device->timeline->count : 0;
     drive(rig, bench->run);
+    check.job_end = device->timeline ? device->timeline->count : 0;
 
     struct deviation deviation = {0};
     if (device_finish(device)) {
@@ -166,25 +174,36 @@ struct check rig_check(struct rig *rig) {
         bench->compare(&rig->job, &deviation);
         device->observer = NULL;
     }
+    timeline_stop(device);
     judge(rig->job.problem->tolerance, deviation, overrun_buffer(rig), &check);
     check.passed &= !device->failed;
     return check;
 }
 
+static size_t most_between_resets(const struct rig *rig) {
+    return rig->job.problem->jobs_between_resets ? rig->job.problem->jobs_between_resets : SIZE_MAX;
+}
+
+void rig_make_room(struct rig *rig, size_t jobs) {
+    if (rig->jobs_since_reset + jobs > most_between_resets(rig))
+        rig_reset(rig);
+}
+
+double rig_run(struct rig *rig, size_t jobs) {
+    rig->jobs_since_reset += jobs;
+    const double start = clock_seconds();
+    for (size_t i = 0; i < jobs; i++)
+        drive(rig, rig->job.problem->bench->run);
+    device_finish(rig->job.device);
+    return clock_seconds() - start;
+}
+
 double rig_time(struct rig *rig, size_t jobs) {
-    const size_t most =
-        rig->job.problem->jobs_between_resets ? rig->job.problem->jobs_between_resets : SIZE_MAX;
     double seconds = 0;
     for (size_t left = jobs, batch; left > 0; left -= batch) {
-        batch = size_min(left, most);
-        if (rig->jobs_since_reset + batch > most)
-            rig_reset(rig);
-        rig->jobs_since_reset += batch;
-        const double start = clock_seconds();
-        for (size_t i = 0; i < batch; i++)
-            drive(rig, rig->job.problem->bench->run);
-        device_finish(rig->job.device);
-        seconds += clock_seconds() - start;
+        batch = size_min(left, most_between_resets(rig));
+        rig_make_room(rig, batch);
+        seconds += rig_run(rig, batch);
     }
     return seconds / (double)jobs;
 }

@@ -9,6 +9,7 @@ struct rig {
     struct plan plan;
     struct activity *activity; /* may be NULL */
     size_t jobs_since_reset;
+    struct timeline *check_timeline; /* checks are recorded in it, if it is not NULL */
 };
 
 /* The memory that a rig would take. */
@@ -37,6 +38,7 @@ struct check {
     double error;        /* the largest deviation; infinite for a NaN */
     char complaint[200]; /* if it did not pass */
     double upload_seconds, download_seconds;
+    size_t job_first, job_end; /* the job's commands in the timeline */
 };
 
 /* Reset, one job, compare. It also fails if a kernel wrote past the end of a buffer. */
@@ -45,3 +47,8 @@ struct check rig_check(struct rig *rig);
 /* The host's time for one job, from a batch of them and one synchronise. A problem that needs
  * resets gets them outside the timing. */
 double rig_time(struct rig *rig, size_t jobs);
+
+/* The two halves of that, for a pass that no reset may interrupt. `rig_run` returns the whole time.
+ */
+void rig_make_room(struct rig *rig, size_t jobs);
+double rig_run(struct rig *rig, size_t jobs);

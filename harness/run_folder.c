@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 static const char *const file_names[RUN_FILE_COUNT] = {
-    "results.csv", "samples.csv", "kernels.csv", "tuning.csv", "ceilings.csv", "machine.csv"};
+    "results.csv",  "samples.csv",  "kernels.csv",  "tuning.csv",
+    "ceilings.csv", "counters.csv", "timeline.csv", "machine.csv"};
 
 static struct path expand_host(const char *pattern) {
     struct path path = {""};
@@ -67,11 +68,13 @@ static bool create_files(struct run_folder *folder, struct error *error) {
         if (!folder->files[i])
             return FAIL(error, "cannot create %s: %s", path.text, strerror(errno));
     }
-    write_result_header(folder->files[RUN_RESULTS]);
-    write_sample_header(folder->files[RUN_SAMPLES]);
-    write_kernel_header(folder->files[RUN_KERNELS]);
-    write_trial_header(folder->files[RUN_TUNING]);
-    write_ceiling_header(folder->files[RUN_CEILINGS]);
+    write_result(folder->files[RUN_RESULTS], NULL);
+    write_samples(folder->files[RUN_SAMPLES], NULL);
+    write_kernels(folder->files[RUN_KERNELS], NULL);
+    write_trials(folder->files[RUN_TUNING], NULL);
+    write_ceiling(folder->files[RUN_CEILINGS], NULL);
+    write_counters(folder->files[RUN_COUNTERS], NULL);
+    write_timeline(folder->files[RUN_TIMELINE], NULL);
     run_folder_add_fact(folder, "key", "value");
     return true;
 }
@@ -100,18 +103,22 @@ void run_folder_add_fact(struct run_folder *folder, const char *key, const char 
 
 bool run_folder_add_result(struct run_folder *folder, const struct task *task,
                            const struct outcome *outcome, struct error *error) {
-    write_samples(folder->files[RUN_SAMPLES], "result", task, outcome);
-    write_trials(folder->files[RUN_TUNING], "result", task, outcome);
-    write_kernels(folder->files[RUN_KERNELS], task, outcome);
-    write_result(folder->files[RUN_RESULTS], task, outcome);
+    const struct entry entry = {task, outcome, false, ++folder->result_count};
+    write_samples(folder->files[RUN_SAMPLES], &entry);
+    write_trials(folder->files[RUN_TUNING], &entry);
+    write_kernels(folder->files[RUN_KERNELS], &entry);
+    write_timeline(folder->files[RUN_TIMELINE], &entry);
+    write_counters(folder->files[RUN_COUNTERS], &entry);
+    write_result(folder->files[RUN_RESULTS], &entry);
     return run_folder_flush(folder, error);
 }
 
 bool run_folder_add_ceiling(struct run_folder *folder, const struct task *task,
                             const struct outcome *outcome, struct error *error) {
-    write_samples(folder->files[RUN_SAMPLES], "ceiling", task, outcome);
-    write_trials(folder->files[RUN_TUNING], "ceiling", task, outcome);
-    write_ceiling(folder->files[RUN_CEILINGS], task, outcome);
+    const struct entry entry = {task, outcome, true, ++folder->ceiling_count};
+    write_samples(folder->files[RUN_SAMPLES], &entry);
+    write_trials(folder->files[RUN_TUNING], &entry);
+    write_ceiling(folder->files[RUN_CEILINGS], &entry);
     return run_folder_flush(folder, error);
 }
 

@@ -3,9 +3,7 @@
 
 #include "base/csv.h"
 #include "harness/measure.h"
-
-/* The version of the files' layout. */
-enum { RUN_FORMAT = 1 };
+#include "stored/format.h"
 
 enum run_file {
     RUN_RESULTS,
@@ -13,6 +11,8 @@ enum run_file {
     RUN_KERNELS,
     RUN_TUNING,
     RUN_CEILINGS,
+    RUN_COUNTERS,
+    RUN_TIMELINE,
     RUN_MACHINE,
     RUN_FILE_COUNT
 };
@@ -20,6 +20,7 @@ enum run_file {
 struct run_folder {
     struct path path;
     FILE *files[RUN_FILE_COUNT];
+    size_t result_count, ceiling_count;
 };
 
 /* `pattern` is the value of --out, or NULL for the default. A folder that holds a run is refused.

@@ -2,118 +2,42 @@
 
 #include "base/clock.h"
 #include "base/host_limits.h"
-#include "base/sizes.h"
-#include "base/text.h"
+#include "harness/ceiling_pass.h"
+#include "harness/energy/idle.h"
 #include "harness/fit.h"
 
 #include <stdlib.h>
-#include <string.h>
+#include <unistd.h>
 
 struct runner {
     struct run *run;
+    struct stages stages;
     struct roofs *roofs; /* one for each device whose ceilings are needed */
     size_t roof_count;
-    size_t host_available; /* before the current problem took its shared memory */
-
-    /* Progress, in the seconds that the budgets allow. */
-    double started, budget_total, budget_done;
-    double stage_started, stage_budget;
-    char subject[128];
+    size_t host_available;               /* before the current problem took its shared memory */
+    struct idle_power idle[MAX_DEVICES]; /* of the inventory's chosen devices */
+    struct step_result *results;         /* of each step so far */
 };
 
-static bool emulates(const struct runner *runner, const struct device_info *device) {
-    return inventory_roof_device(runner->run->inventory, device) != device;
-}
-
-static struct effort effort_of(const struct runner *runner, enum size size) {
-    const struct run_options *options = &runner->run->options;
-    struct effort effort = effort_for(size);
-    effort.tuning = isnan(options->tuning_seconds) ? effort.tuning : options->tuning_seconds;
-    effort.sampling =
-        isnan(options->sampling_seconds) ? effort.sampling : options->sampling_seconds;
-    return effort;
-}
-
-/* The ceiling that binds a row is sampled again beside it, so this pass can be shorter. */
-static struct effort ceiling_effort(const struct runner *runner) {
-    struct effort effort = effort_of(runner, runner->run->request->size);
-    effort.sampling /= 5;
-    effort.tuning = effort.tuning > 0 ? fmax(effort.tuning / 5, 3) : 0;
-    return effort;
-}
-
-static double budget_of(struct effort effort) {
-    return 1 + effort.sampling + effort.tuning / 2;
-}
-
-static void report_progress(void *context, const char *phase) {
-    const struct runner *runner = context;
-    const double now = clock_seconds();
-    /* The pace so far, drawn toward the budgets' own while little is done. */
-    const double pace = (runner->stage_started - runner->started + 5) / (runner->budget_done + 5);
-    const double later = runner->budget_total - runner->budget_done - runner->stage_budget;
-    const double left = fmax(pace * runner->stage_budget - (now - runner->stage_started), 1);
-    runner->run->listener.progress(runner->run->listener.context, runner->subject, phase,
-                                   left + pace * fmax(later, 0));
-}
-
-static bool run_stage(struct runner *runner, struct child child, double budget,
-                      struct error *error) {
-    runner->stage_started = clock_seconds();
-    runner->stage_budget = budget;
-    child.waiting = report_progress;
-    child.context = runner;
-    const bool completed = child_run(&child, error);
-    runner->budget_done += budget;
-    return completed;
-}
-
-static void measure_in_child(const void *task, void *outcome, struct activity *activity) {
-    measure(task, outcome, activity);
-}
-
-static void run_task(struct runner *runner, const struct task *task, struct outcome *outcome) {
-    TEXT_SET(runner->subject, "%s on %s", task->problem->bench->name, task->device->handle);
-    const struct child child = {measure_in_child, task, outcome, sizeof *outcome,
-                                runner->run->options.silence_seconds};
-    struct error error;
-    if (!run_stage(runner, child, budget_of(task->effort), &error))
-        outcome_fail(outcome, STATUS_ERROR, error.message);
-    outcome->ended = time(NULL);
-}
-
-static void announce(struct runner *runner, const struct task *task,
-                     const struct outcome *outcome) {
-    struct run *run = runner->run;
-    run->failures += outcome->status == STATUS_INVALID || outcome->status == STATUS_ERROR ||
-                     strstr(outcome->flags, "unsaved");
-    run->listener.finished(run->listener.context, task, outcome);
-}
-
-static bool measure_ceiling(struct runner *runner, const struct device_info *device,
-                            struct roof *roof, struct error *error) {
-    const struct task task = {&roof->problem, roof->problem.bench->variants, device,
-                              ceiling_effort(runner), runner->run->options.retune};
-    struct outcome outcome;
-    struct error shortage;
-    outcome_start(&outcome);
-    if (task.problem->bench->fp64 && !device->has_fp64)
-        outcome_fail(&outcome, STATUS_SKIPPED, "the device has no fp64");
-    else if (!memory_fits(memory_need_of(task.problem, task.variant, device), device,
-                          host_memory_available(), &shortage))
-        outcome_fail(&outcome, STATUS_SKIPPED, shortage.message);
-    else
-        run_task(runner, &task, &outcome);
-    roof->rate = outcome.work.units / outcome.seconds.median;
-    TEXT_SET(roof->shape, "%s", outcome.tuning);
-    announce(runner, &task, &outcome);
-    return run_folder_add_ceiling(runner->run->folder, &task, &outcome, error);
+void run_reuse_pick(const struct run *run, struct task *task, bool is_ceiling) {
+    size_t count = 0;
+    const char *const *shapes = variant_shapes(task->variant, task->device, &count);
+    const struct earlier_picks *picks = &run->options.earlier_picks;
+    const char *pick =
+        picks->find && count > 1 ? picks->find(picks->context, task, is_ceiling) : NULL;
+    for (size_t i = 0; pick && i < count; i++) {
+        if (text_equal(pick, shapes[i])) {
+            task->shape = shapes[i];
+            task->shape_is_reused = true;
+        }
+    }
 }
 
 /* NULL if ceilings are not measured. */
 static const struct roofs *roofs_of(const struct runner *runner, const struct device_info *device) {
     for (size_t i = 0; i < runner->roof_count; i++) {
-        if (runner->roofs[i].device == inventory_roof_device(runner->run->inventory, device))
+        if (text_equal(runner->roofs[i].device->handle,
+                       inventory_roof_device(runner->run->inventory, device)->handle))
             return &runner->roofs[i];
     }
     return NULL;
@@ -129,30 +53,100 @@ static bool roof_fits(const struct runner *runner, const struct task *task) {
     return memory_fits(need, task->device, runner->host_available, &ignored);
 }
 
-static struct path save_folder_of(const struct runner *runner, const struct step *step) {
-    const struct path outputs = path_join(runner->run->folder->path.text, "outputs");
-    const struct path of_case = path_join(outputs.text, step->problem->bench->name);
-    const struct path of_device = path_join(of_case.text, step->device->handle);
-    const bool shares_folder = text_equal(runner->run->request->variant, "all") &&
-                               !text_equal(step->variant->name, "tuned");
-    return shares_folder ? path_join(of_device.text, step->variant->name) : of_device;
+/* Where a row leaves files of its own. An empty path is not wanted. */
+struct row_paths {
+    struct path outputs, trace, picture;
+};
+
+static struct path file_in(const struct run *run, const char *subfolder) {
+    struct error ignored; /* the file's own error will tell */
+    const struct path folder = path_join(run->folder->path.text, subfolder);
+    folder_create(folder.text, &ignored);
+    return folder;
+}
+
+static void choose_paths(const struct run *run, const struct step *step, struct row_paths *paths) {
+    const char *name = step->problem->bench->name;
+    const bool is_tuned = text_equal(step->variant->name, "tuned");
+    const bool among_variants = text_equal(run->request->variant, "all") && !is_tuned;
+    if (run->options.save && !step->sweep)
+        TEXT_SET(paths->outputs.text, "%s/outputs/%s/%s%s%s", run->folder->path.text, name,
+                 step->device->handle, among_variants ? "/" : "",
+                 among_variants ? step->variant->name : "");
+    if (run->options.trace && !step->sweep)
+        TEXT_SET(paths->trace.text, "%s/%s-%s-%s.json", file_in(run, "traces").text, name,
+                 step->device->handle, step->variant->name);
+    if (run->options.pictures && !step->sweep)
+        TEXT_SET(paths->picture.text, "%s/%s.jpg", file_in(run, "pictures").text, name);
+    if (access(paths->picture.text, F_OK) == 0)
+        paths->picture.text[0] = '\0';
+}
+
+static const char *if_wanted(const struct path *path) {
+    return path->text[0] ? path->text : NULL;
+}
+
+static void settle_energy(const struct runner *runner, const struct device_info *device,
+                          struct outcome *outcome) {
+    const struct run *run = runner->run;
+    if (isnan(outcome->energy.joules)) {
+        const struct power_model *given = run->options.watts_given ? &run->options.watts : NULL;
+        outcome->energy = energy_modelled(power_model_for(device, run->inventory->cpu, given),
+                                          outcome->seconds.median);
+        return;
+    }
+    for (size_t i = 0; i < run->inventory->chosen_count; i++) {
+        if (text_equal(run->inventory->chosen[i]->id, device->id))
+            outcome->energy.idle_watts = runner->idle[i].watts;
+    }
+}
+
+static double one_thread_seconds(const struct runner *runner, const struct step *step) {
+    const struct step *steps = runner->run->schedule->steps;
+    for (const struct step *other = steps; other <= step; other++) {
+        if (other->problem == step->problem && other->variant == step->variant &&
+            text_equal(other->device->backend, "cpu") && other->device->units == 1)
+            return runner->results[other - steps].seconds;
+    }
+    return NAN;
+}
+
+static void conclude(struct runner *runner, const struct step *step, struct outcome *outcome) {
+    struct step_result *result = &runner->results[step - runner->run->schedule->steps];
+    result->seconds = outcome->seconds.median;
+    TEXT_SET(result->shape, "%s", outcome->tuning);
+    if (step->reduced && !step->skipped)
+        outcome_note(outcome, "reduced", "run at %s, since %s does not fit",
+                     size_names[step->problem->size], size_names[step->problem->size + 1]);
+    if (outcome->status != STATUS_OK)
+        return;
+    if (device_emulates(step->device))
+        outcome_note(outcome, "unranked", "this is the host's CPU, held against its roofs");
+    outcome->speedup = one_thread_seconds(runner, step) / outcome->seconds.median;
+    settle_energy(runner, step->device, outcome);
 }
 
 /* `unsolved` says why the problem has no reference, or is NULL. */
 static bool run_step(struct runner *runner, const struct step *step, const char *unsolved,
                      struct error *error) {
     const struct run_options *options = &runner->run->options;
-    const struct path save_folder = save_folder_of(runner, step);
+    struct row_paths paths = {0};
+    choose_paths(runner->run, step, &paths);
+    const struct explanations explanations = {&options->counters, if_wanted(&paths.trace),
+                                              if_wanted(&paths.picture)};
     struct task task = {.problem = step->problem,
                         .variant = step->variant,
                         .device = step->device,
-                        .effort = effort_of(runner, step->problem->size),
+                        .effort = effort_of(runner->run, step->problem->size),
                         .retune = options->retune,
                         .shape = options->shape,
                         .roofs = roofs_of(runner, step->device),
-                        .save_folder = options->save ? save_folder.text : NULL};
+                        .save_folder = if_wanted(&paths.outputs),
+                        .explanations = &explanations,
+                        .sweep = step->sweep};
     task.roof_fits = task.roofs && roof_fits(runner, &task);
-    if (emulates(runner, step->device) && isnan(options->tuning_seconds) && !options->retune)
+    run_reuse_pick(runner->run, &task, false);
+    if (device_emulates(step->device) && isnan(options->tuning_seconds) && !options->retune)
         task.effort.tuning = 0;
 
     struct outcome outcome;
@@ -162,13 +156,9 @@ static bool run_step(struct runner *runner, const struct step *step, const char 
     else if (unsolved)
         outcome_fail(&outcome, STATUS_ERROR, unsolved);
     else
-        run_task(runner, &task, &outcome);
-    if (step->reduced && !step->skipped)
-        outcome_note(&outcome, "reduced", "run at %s, since %s does not fit",
-                     size_names[step->problem->size], size_names[step->problem->size + 1]);
-    if (emulates(runner, step->device) && outcome.status == STATUS_OK)
-        outcome_note(&outcome, "unranked", "this is the host's CPU, held against its roofs");
-    announce(runner, &task, &outcome);
+        stages_measure(&runner->stages, &task, NULL, &outcome);
+    conclude(runner, step, &outcome);
+    stages_announce(&runner->stages, &task, &outcome);
     return run_folder_add_result(runner->run->folder, &task, &outcome, error);
 }
 
@@ -185,15 +175,15 @@ static double reference_budget(const struct problem *problem) {
 }
 
 static bool solve(struct runner *runner, struct problem *problem, struct error *error) {
-    TEXT_SET(runner->subject, "%s", problem->bench->name);
+    TEXT_SET(runner->stages.subject, "%s", problem->bench->name);
     struct error failure = {""};
-    const struct child child = {solve_in_child, problem, &failure, sizeof failure};
-    const bool solved = problem_share(problem, error) &&
-                        run_stage(runner, child, reference_budget(problem), error) &&
-                        (!failure.message[0] || FAIL(error, "%s", failure.message));
-    if (!solved)
-        error_prefix(error, "no reference");
-    return solved;
+    struct error death = {""};
+    if (problem_share(problem, &failure))
+        stages_run(&runner->stages,
+                   &(struct child){solve_in_child, problem, &failure, sizeof failure}, 1,
+                   reference_budget(problem), &death);
+    return (!failure.message[0] && !death.message[0]) ||
+           FAIL(error, "no reference: %s%s", failure.message, death.message);
 }
 
 /* The steps from `first` that share its problem. Sets `runs` if any of them is not skipped. */
@@ -209,54 +199,69 @@ static size_t problem_end(const struct schedule *schedule, size_t first, bool *r
 static bool run_problems(struct runner *runner, struct error *error) {
     const struct schedule *schedule = runner->run->schedule;
     bool written = true;
-    for (size_t next = 0; written && next < schedule->step_count;) {
-        struct problem *problem = schedule->steps[next].problem;
+    for (size_t first = 0, end; written && first < schedule->step_count; first = end) {
+        struct problem *problem = schedule->steps[first].problem;
         bool runs = false;
-        const size_t end = problem_end(schedule, next, &runs);
+        end = problem_end(schedule, first, &runs);
         runner->host_available = host_memory_available();
         struct error unsolved;
         const bool solved = !runs || solve(runner, problem, &unsolved);
-        for (; written && next < end; next++)
+        for (size_t i = first; written && i < end; i++)
             written =
-                run_step(runner, &schedule->steps[next], solved ? NULL : unsolved.message, error);
+                run_step(runner, &schedule->steps[i], solved ? NULL : unsolved.message, error);
         problem_unshare(problem);
     }
     return written;
 }
 
 static bool prepare(struct runner *runner, struct error *error) {
-    const struct schedule *schedule = runner->run->schedule;
+    const struct run *run = runner->run;
     const struct problem *counted = NULL;
-    for (size_t i = 0; i < schedule->step_count; i++) {
-        const struct step *step = &schedule->steps[i];
+    for (size_t i = 0; i < run->schedule->step_count; i++) {
+        const struct step *step = &run->schedule->steps[i];
         if (step->skipped)
             continue;
-        runner->budget_total += budget_of(effort_of(runner, step->problem->size)) +
-                                (step->problem == counted ? 0 : reference_budget(step->problem));
+        runner->stages.budget_total +=
+            budget_of(effort_of(run, step->problem->size)) +
+            (step->problem == counted ? 0 : reference_budget(step->problem));
         counted = step->problem;
-        if (!runner->run->options.ceilings || roofs_of(runner, step->device))
-            continue;
-        struct roofs *roofs = &runner->roofs[runner->roof_count++];
-        if (!roofs_define(roofs, inventory_roof_device(runner->run->inventory, step->device),
-                          error))
+        const struct device_info *whole =
+            text_equal(step->device->backend, "cpu") ? run->inventory->cpu : step->device;
+        if (run->options.ceilings && !roofs_of(runner, whole) &&
+            !roofs_define(&runner->roofs[runner->roof_count++],
+                          inventory_roof_device(run->inventory, whole), error))
             return false;
-        for (size_t ceiling = 0; ceiling < CEILING_COUNT; ceiling++)
-            runner->budget_total +=
-                roofs->of[ceiling].problem.bench ? budget_of(ceiling_effort(runner)) : 0;
     }
+    runner->stages.budget_total += ceiling_pass_budget(run, runner->roofs, runner->roof_count);
     return true;
 }
 
-bool run_schedule(struct run *run, struct error *error) {
-    struct runner runner = {.run = run, .started = clock_seconds()};
-    runner.roofs = calloc(run->inventory->chosen_count + 1, sizeof *runner.roofs);
-    bool written = runner.roofs ? prepare(&runner, error) : FAIL(error, "out of memory");
-    for (size_t i = 0; written && i < runner.roof_count * CEILING_COUNT; i++) {
-        struct roofs *roofs = &runner.roofs[i / CEILING_COUNT];
-        struct roof *roof = &roofs->of[i % CEILING_COUNT];
-        written = !roof->problem.bench || measure_ceiling(&runner, roofs->device, roof, error);
+static void record_idle_power(struct runner *runner) {
+    const struct inventory *inventory = runner->run->inventory;
+    idle_power_measure(inventory->chosen, inventory->chosen_count, true, runner->idle);
+    for (size_t i = 0; i < inventory->chosen_count; i++) {
+        char key[48];
+        TEXT_SET(key, "%s.energy", inventory->chosen[i]->handle);
+        run_folder_add_fact(runner->run->folder, key, runner->idle[i].finding.message);
     }
-    written = written && run_problems(&runner, error);
-    free(runner.roofs);
+}
+
+bool run_schedule(struct run *run, struct error *error) {
+    struct runner *runner = calloc(1, sizeof *runner);
+    if (!runner)
+        return FAIL(error, "out of memory");
+    runner->run = run;
+    runner->roofs = calloc(run->inventory->chosen_count + 1, sizeof *runner->roofs);
+    runner->results = calloc(run->schedule->step_count + 1, sizeof *runner->results);
+    record_idle_power(runner);
+    runner->stages = (struct stages){run, .started = clock_seconds()};
+    const bool written =
+        (runner->roofs && runner->results ? prepare(runner, error)
+                                          : FAIL(error, "out of memory")) &&
+        ceiling_pass_run(&runner->stages, runner->roofs, runner->roof_count, error) &&
+        run_problems(runner, error);
+    free(runner->results);
+    free(runner->roofs);
+    free(runner);
     return written;
 }

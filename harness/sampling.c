@@ -39,10 +39,14 @@ static bool is_done(const struct samples *samples, double seconds, double budget
     return samples->count >= FEWEST_SAMPLES && for_interval > fmax(2 * budget, 1);
 }
 
-void sample(struct rig *rig, struct rig *roof, struct effort effort, struct timing *timing) {
+struct watched sample(struct rig *rig, struct rig *roof, struct sensor *sensor,
+                      struct effort effort, struct timing *timing) {
     *timing = (struct timing){0};
     const size_t roof_jobs = roof ? warm_up(roof, effort.batch) : 0;
     timing->jobs_per_sample = warm_up(rig, effort.batch);
+    /* On a CPU the watching thread would take time from those that are timed. */
+    struct watch watch;
+    watch_start(&watch, sensor, rig->job.device->info->is_host_cpu ? 0 : WATCH_STATE, 0);
     const double start = clock_seconds();
     double roof_due = start;
     do {
@@ -50,12 +54,15 @@ void sample(struct rig *rig, struct rig *roof, struct effort effort, struct timi
         timing->job.values[timing->job.count++] = rig_time(rig, timing->jobs_per_sample);
         if (!roof || clock_seconds() < roof_due)
             continue;
+        watch.paused = true;
         const double roof_start = clock_seconds();
         timing->roof.values[timing->roof.count++] = rig_time(roof, roof_jobs);
         /* A slow ceiling is sampled less often. What it evicted is brought back untimed. */
         roof_due = clock_seconds() + 0.5 * (clock_seconds() - roof_start);
         if (timing->jobs_per_sample > 1)
             rig_time(rig, 1);
+        watch.paused = false;
     } while (!rig->job.device->failed &&
              !is_done(&timing->job, clock_seconds() - start, effort.sampling));
+    return watch_stop(&watch);
 }

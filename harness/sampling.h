@@ -1,8 +1,9 @@
 /* Repeats a job until its time is known well enough. */
 #pragma once
 
+#include "base/statistics.h"
+#include "harness/energy/watch.h"
 #include "harness/rig.h"
-#include "harness/statistics.h"
 
 /* Sampling stops once the 95 % interval is within this fraction of the median. */
 #define TARGET_SPREAD 0.01
@@ -25,5 +26,6 @@ struct timing {
     struct samples roof; /* seconds for one job of the ceiling, taken between those */
 };
 
-/* `roof` may be NULL. */
-void sample(struct rig *rig, struct rig *roof, struct effort effort, struct timing *timing);
+/* `roof` may be NULL. Returns the device's state during the job's samples. */
+struct watched sample(struct rig *rig, struct rig *roof, struct sensor *sensor,
+                      struct effort effort, struct timing *timing);

@@ -5,6 +5,7 @@
 #include "harness/fit.h"
 
 #include <stdlib.h>
+#include <string.h>
 
 struct planner {
     struct schedule *schedule;
@@ -34,6 +35,12 @@ bool schedule_define(struct schedule *schedule, const struct run_request *reques
         const struct problem *problem = problem_for(&planner, i, request->size);
         if (!problem)
             return false;
+        const struct request own = request_for(request, i, request->size);
+        if (request->sweeps_size && request_overrides_size(&own))
+            return FAIL(
+                error,
+                "--sweep size chooses the dimensions of %s; leave out --input and those of --set",
+                problem->bench->name);
         if (problem->input_path && !problem->input.mapped && request->case_count > 1)
             return FAIL(error,
                         "%s is a pipe, which feeds only one case; name one, or save it to a file",
@@ -48,12 +55,12 @@ static bool append(const struct planner *planner, const struct step *step) {
     if (!steps)
         return FAIL(planner->error, "out of memory");
     schedule->steps = steps;
-    /* Within a case, larger sizes go first, so that each problem is solved once. */
-    size_t at = schedule->step_count++;
-    for (; at > 0 && steps[at - 1].problem->bench == step->problem->bench &&
-           steps[at - 1].problem->size < step->problem->size;
-         at--)
-        steps[at] = steps[at - 1];
+    /* Beside the others of its problem, so that each is solved once. */
+    size_t at = schedule->step_count;
+    while (at > 0 && steps[at - 1].problem != step->problem)
+        at--;
+    at = at > 0 ? at : schedule->step_count;
+    memmove(&steps[at + 1], &steps[at], (schedule->step_count++ - at) * sizeof *steps);
     steps[at] = *step;
     return true;
 }
@@ -91,39 +98,94 @@ static void assess(const struct planner *planner, struct step *step) {
     step->skipped = step->why_skipped.message[0] != '\0';
 }
 
+/* `step->variant` is the case's, and becomes the problem's. */
+static bool add_step(const struct planner *planner, struct step *step) {
+    if (!step->problem)
+        return false;
+    step->variant = step->problem->variants + (step->variant - step->problem->bench->variants);
+    assess(planner, step);
+    return append(planner, step);
+}
+
+/* From `tiny` up to, and without, `top`. */
+static bool add_smaller_sizes(const struct planner *planner, size_t case_index, struct step model,
+                              enum size top) {
+    model.sweep = "size";
+    for (enum size size = SIZE_SMALL; size <= top; size++) {
+        struct step step = model;
+        step.problem = problem_for(planner, case_index, size - 1);
+        if (!add_step(planner, &step))
+            return false;
+        const struct request request = request_for(planner->request, case_index, size);
+        for (size_t i = 0; i < sweep_count_below(size); i++) {
+            step = model;
+            step.problem = &planner->schedule->between[case_index][size][i];
+            if (!(step.problem->bench ||
+                  sweep_define_below(&request, i, step.problem, planner->error)) ||
+                !add_step(planner, &step))
+                return false;
+        }
+    }
+    return true;
+}
+
+static bool add_fewer_threads(const struct planner *planner, struct step model) {
+    struct device_info *fewer = planner->schedule->fewer_threads;
+    for (int threads = 1; threads < model.device->units;
+         threads = sweep_next_threads(model.device, threads)) {
+        *fewer = *model.device;
+        fewer->units = threads;
+        if (!add_step(planner,
+                      &(struct step){model.problem, model.variant, fewer++, .sweep = "threads"}))
+            return false;
+    }
+    return true;
+}
+
 static bool add_steps(const struct planner *planner, size_t case_index,
                       const struct device_info *device, const struct variant *variant) {
-    const struct request request =
-        request_for(planner->request, case_index, planner->request->size);
-    const bool size_is_free = !planner->request->size_given && !request_overrides_size(&request);
-    /* A CPU under OpenCL proves kernels right; its speed is of no interest. */
-    const bool emulates = device->is_host_cpu && !device->runs_cpu_kernels;
-    enum size size = size_is_free && emulates ? SIZE_SMALL : request.size;
-    for (bool reduced = false;; reduced = true, size--) {
-        struct step step = {problem_for(planner, case_index, size), variant, device,
-                            .reduced = reduced};
-        if (!step.problem)
-            return false;
-        step.variant = step.problem->variants + (variant - request.bench->variants);
-        assess(planner, &step);
-        if (!append(planner, &step))
-            return false;
-        if (!step.lacks_memory || !size_is_free || size == SIZE_TINY)
+    const struct run_request *run = planner->request;
+    const struct request request = request_for(run, case_index, run->size);
+    const bool size_is_free = !run->size_given && !request_overrides_size(&request);
+    enum size size = size_is_free && device_emulates(device) ? SIZE_SMALL : request.size;
+    struct step step = {problem_for(planner, case_index, size), variant, device};
+    if (!step.problem ||
+        (run->sweeps_size && !add_smaller_sizes(planner, case_index, step, size)) ||
+        (run->sweeps_threads && text_equal(device->backend, "cpu") &&
+         !add_fewer_threads(planner, step)))
+        return false;
+    while (add_step(planner, &step)) {
+        if (!step.lacks_memory || !size_is_free || run->sweeps_size || size == SIZE_TINY)
             return true;
+        step = (struct step){problem_for(planner, case_index, --size), variant, device,
+                             .reduced = true};
     }
+    return false;
+}
+
+static bool add_variants(const struct planner *planner, size_t case_index,
+                         const struct device_info *device) {
+    const struct run_request *run = planner->request;
+    for (const struct variant *variant = run->cases[case_index]->variants; variant->name;
+         variant++) {
+        if ((text_equal(run->variant, "all") || text_equal(run->variant, variant->name)) &&
+            !add_steps(planner, case_index, device, variant))
+            return false;
+    }
+    return true;
 }
 
 static bool add_case(const struct planner *planner, size_t case_index,
                      const struct inventory *inventory) {
     const struct run_request *run = planner->request;
     const size_t first = planner->schedule->step_count;
+    /* One thread is the measure of all others, so in that sweep the cpu goes first. */
+    if (run->sweeps_threads && !add_variants(planner, case_index, inventory->cpu))
+        return false;
     for (size_t i = 0; i < inventory->chosen_count; i++) {
-        for (const struct variant *variant = run->cases[case_index]->variants; variant->name;
-             variant++) {
-            if ((text_equal(run->variant, "all") || text_equal(run->variant, variant->name)) &&
-                !add_steps(planner, case_index, inventory->chosen[i], variant))
-                return false;
-        }
+        if (!(run->sweeps_threads && inventory->chosen[i] == inventory->cpu) &&
+            !add_variants(planner, case_index, inventory->chosen[i]))
+            return false;
     }
     const struct request request = request_for(run, case_index, run->size);
     bool impossible = request_overrides_size(&request) && planner->schedule->step_count > first;
@@ -148,8 +210,11 @@ bool schedule_assign(struct schedule *schedule, const struct run_request *reques
 
 void schedule_release(struct schedule *schedule) {
     for (size_t i = 0; i < MAX_CASES; i++) {
-        for (size_t size = 0; size < SIZE_COUNT; size++)
+        for (size_t size = 0; size < SIZE_COUNT; size++) {
             problem_release(&schedule->problems[i][size]);
+            for (size_t j = 0; j < SWEEP_MOST_BETWEEN; j++)
+                problem_release(&schedule->between[i][size][j]);
+        }
     }
     free(schedule->steps);
 }

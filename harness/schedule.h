@@ -3,6 +3,7 @@
 
 #include "harness/inventory.h"
 #include "harness/rig.h"
+#include "harness/sweeps.h"
 
 enum { MAX_CASES = 64 };
 
@@ -15,6 +16,7 @@ struct run_request {
     const char *input_path;
     const char *const *settings;
     size_t setting_count;
+    bool sweeps_size, sweeps_threads;
 };
 
 struct step {
@@ -25,11 +27,14 @@ struct step {
     struct error why_skipped;
     bool lacks_memory; /* that is why it is skipped */
     bool reduced;      /* it stands in for a size that did not fit */
+    const char *sweep; /* that added it; or NULL */
 };
 
 struct schedule {
     struct problem problems[MAX_CASES][SIZE_COUNT]; /* `bench` is NULL in those not needed */
-    struct step *steps;                             /* those of one problem are neighbours */
+    struct problem between[MAX_CASES][SIZE_COUNT][SWEEP_MOST_BETWEEN]; /* below each size */
+    struct device_info fewer_threads[SWEEP_MOST_THREADS];
+    struct step *steps; /* those of one problem are neighbours */
     size_t step_count;
 };
 

@@ -14,12 +14,12 @@ has_program() {
     command -v "$1" >/dev/null
 }
 
-# Whether a path matches in any folder of a colon-separated list.
+# Whether a pattern matches in any folder of a colon-separated list.
 in_folders() {
     local folder folders
     IFS=: read -ra folders <<<"$1"
     for folder in "${folders[@]}"; do
-        [[ -n $folder && -e $folder/$2 ]] && return
+        [[ -n $folder ]] && (cd "$folder" 2>/dev/null && compgen -G "$2" >/dev/null) && return
     done
     return 1
 }
@@ -62,6 +62,8 @@ find_missing() {
     need required libpng-dev libpng-devel has_header png.h
     need required libjpeg-dev libjpeg-turbo-devel has_header jpeglib.h
     need required libxxhash-dev xxhash-devel has_header xxhash.h
+    need required libjansson-dev jansson-devel has_header jansson.h
+    need optional libpapi-dev papi-libs has_library 'libpapi.so*'
     need optional opencl-c-headers opencl-headers has_header CL/cl.h
     need optional ocl-icd-libopencl1 ocl-icd has_library libOpenCL.so.1
     need optional gnuplot-nox gnuplot-minimal has_program gnuplot

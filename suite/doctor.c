@@ -4,6 +4,8 @@
 #include "base/sizes.h"
 #include "base/text.h"
 #include "harness/ceilings/cases.h"
+#include "harness/counters.h"
+#include "harness/energy/idle.h"
 #include "harness/inventory.h"
 #include "harness/tuning_cache.h"
 #include "plots/gnuplot.h"
@@ -78,6 +80,32 @@ static bool examine_backend(struct table *table, const struct probed_backend *pr
     return works;
 }
 
+static void examine_counters(struct table *table) {
+    struct counter_plan plan;
+    struct error unused; /* the usual events are few enough */
+    counters_choose(&plan, NULL, &unused);
+    counters_probe(&plan);
+    char counted[512] = "";
+    for (size_t i = 0; i < plan.count; i++) {
+        if (plan.items[i].pass > 0)
+            TEXT_ADD(counted, ", ", "%s", plan.items[i].event);
+    }
+    if (counted[0])
+        report(table, "ok", "PAPI counters", counted);
+    if (plan.missing.message[0])
+        report(table, "missing", "PAPI counters", plan.missing.message);
+}
+
+static void examine_sensors(struct table *table, const struct inventory *inventory) {
+    for (size_t i = 0; i < inventory->chosen_count; i++) {
+        struct idle_power found;
+        idle_power_measure(&inventory->chosen[i], 1, false, &found);
+        char part[48];
+        TEXT_SET(part, "%s energy", inventory->chosen[i]->handle);
+        report(table, found.has_sensor ? "ok" : "missing", part, found.finding.message);
+    }
+}
+
 static void examine_settings(struct table *table) {
     char value[256];
     if (file_first_line("/sys/devices/system/cpu/cpu0/cpufreq/scaling_governor", value,
@@ -126,6 +154,8 @@ static enum exit_status doctor(const struct arguments *arguments) {
     bool works = true;
     for (size_t i = 0; i < inventory->backend_count; i++)
         works &= examine_backend(&table, &inventory->backends[i]);
+    examine_counters(&table);
+    examine_sensors(&table, inventory);
     examine_tools(&table);
     examine_settings(&table);
     table_finish(&table, false);

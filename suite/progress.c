@@ -33,9 +33,10 @@ static void show_row(void *context, const struct task *task, const struct outcom
     progress_clear(context);
     char unit[32];
     TEXT_SET(unit, "%s/s", task->problem->bench->unit);
-    fprintf(stderr, "%-9s %-15s %-8s ", task->device->handle, task->problem->bench->name,
-            task->variant->name);
-    if (outcome->status == STATUS_OK)
+    fprintf(stderr, "%-9s %-15s %-8s ", task->device->handle, task_name(task), task->variant->name);
+    if (outcome->status == STATUS_OK && task->problem->bench == &ceiling_cases[CEILING_LAUNCH])
+        fprintf(stderr, "%s\n", text_si(outcome->seconds.median, "s").text);
+    else if (outcome->status == STATUS_OK)
         fprintf(stderr, "%s\n", text_si(outcome->work.units / outcome->seconds.median, unit).text);
     else
         fprintf(stderr, "%s: %s\n", status_name(outcome->status), outcome->reason);

@@ -55,6 +55,26 @@ static void warn_of_hidden_devices(const struct inventory *inventory) {
     }
 }
 
+static void prepare_counters(struct run *run) {
+    struct counter_plan *plan = &run->options.counters;
+    bool has_use = false;
+    for (size_t i = 0; i < run->schedule->step_count; i++)
+        has_use |= run->schedule->steps[i].device->runs_cpu_kernels;
+    if (!has_use) {
+        if (plan->chosen && plan->count > 0)
+            fprintf(stderr, "archbench: warning: --counters counts only on the cpu device\n");
+        return;
+    }
+    counters_probe(plan);
+    run_folder_add_fact(run->folder, "papi.library", plan->library);
+    run_folder_add_fact(run->folder, "papi.missing", plan->missing.message);
+    for (size_t i = 0; plan->chosen && i < plan->count; i++) {
+        if (plan->items[i].pass == 0)
+            fprintf(stderr, "archbench: warning: %s cannot be counted: %s\n", plan->items[i].event,
+                    plan->items[i].cause);
+    }
+}
+
 /* Where a setting decides how much memory a case takes, the user hears of it before the wait. */
 static void announce_memory(const struct schedule *schedule) {
     for (size_t i = 0; i < schedule->step_count; i++) {
@@ -107,6 +127,7 @@ static enum exit_status carry_out(struct run *run, const struct run_arguments *c
     warn_of_hidden_devices(run->inventory);
     announce_memory(run->schedule);
     describe_run(run, chosen->label, command_line);
+    prepare_counters(run);
     const bool written = run_folder_flush(run->folder, &error) && run_schedule(run, &error);
     progress_clear(&progress);
     if (written)
@@ -121,8 +142,11 @@ static enum exit_status carry_out(struct run *run, const struct run_arguments *c
         draw_charts(folder);
     if (progress.on_terminal)
         fputc('\n', stderr);
-    if (!summary_print(folder, &error))
+    struct stored_run *stored = stored_run_load(folder, &error);
+    if (!stored)
         return complain(EXIT_BAD_RESULT, &error);
+    summary_print(stored);
+    stored_run_free(stored);
     printf("\nResults: %s\n", folder);
     return run->failures > 0 ? EXIT_BAD_RESULT : EXIT_OK;
 }

@@ -11,7 +11,11 @@ enum {
     VARIANT,
     INPUT,
     SET,
+    SWEEP,
     SAVE,
+    TRACE,
+    COUNTERS,
+    WATTS,
     THREADS,
     ISA,
     LABEL,
@@ -33,6 +37,10 @@ const struct option run_option_table[] = {
     [INPUT] = {"input", "FILE", "your own data in place of the synthetic input"},
     [SET] = {"set", "KEY=VALUE", "change a parameter; see `archbench list settings`"},
     [SAVE] = {"save", NULL, "keep the checked outputs in the run folder"},
+    [SWEEP] = {"sweep", "WHAT", "size or threads: also measure smaller sizes, or fewer threads"},
+    [TRACE] = {"trace", NULL, "write each row's timeline for Perfetto"},
+    [COUNTERS] = {"counters", "LIST", "PAPI events in place of the usual ones, or none"},
+    [WATTS] = {"watts", "IDLE,LOAD", "the power of a device that has no sensor"},
     [THREADS] = {"threads", "N", "for the cpu device; by default all that it may use"},
     [ISA] = {"isa", "NAME", "baseline, avx2 or avx512; by default the CPU's best"},
     [LABEL] = {"label", "TEXT", "a name for the run"},
@@ -151,6 +159,36 @@ static bool read_number(const struct arguments *arguments, int option, double le
                 text, whole ? "whole " : "", least);
 }
 
+static bool read_sweeps(const struct words *sweeps, struct run_request *request,
+                        struct error *error) {
+    for (size_t i = 0; i < sweeps->count; i++) {
+        if (text_equal(sweeps->items[i], "size"))
+            request->sweeps_size = true;
+        else if (text_equal(sweeps->items[i], "threads"))
+            request->sweeps_threads = true;
+        else
+            return FAIL(error, "unknown sweep '%s'; use size or threads", sweeps->items[i]);
+    }
+    return !request->sweeps_size || request->size > SIZE_TINY ||
+           FAIL(error, "--sweep size goes from tiny up to --size; choose a larger one");
+}
+
+static bool read_watts(const char *text, struct run_options *options, struct error *error) {
+    options->watts_given = text != NULL;
+    if (!text)
+        return true;
+    char idle[32];
+    const size_t comma = strcspn(text, ",");
+    TEXT_SET(idle, "%.*s", (int)comma, text);
+    struct power_model *watts = &options->watts;
+    return (text[comma] && text_to_number(idle, &watts->idle_watts) &&
+            text_to_number(text + comma + 1, &watts->load_watts) && watts->idle_watts >= 0 &&
+            watts->load_watts >= watts->idle_watts && watts->load_watts > 0) ||
+           FAIL(error,
+                "--watts %s: give the idle power, then the higher one under load, as in 90,350",
+                text);
+}
+
 static bool read_request(const struct arguments *arguments, struct run_request *request,
                          struct error *error) {
     const char *variant = option_value(arguments, VARIANT);
@@ -160,8 +198,9 @@ static bool read_request(const struct arguments *arguments, struct run_request *
                                     .setting_count = arguments->options[SET].count};
     if (arguments->options[INPUT].count > 1)
         return FAIL(error, "--input is given twice; make a run for each file");
-    bool valid = read_cases(&arguments->operands, request, error) &&
-                 read_size(arguments, request, error) && check_variant(request, error);
+    bool valid =
+        read_cases(&arguments->operands, request, error) && read_size(arguments, request, error) &&
+        read_sweeps(&arguments->options[SWEEP], request, error) && check_variant(request, error);
     for (size_t i = 0; valid && i < request->setting_count; i++)
         valid = check_setting(request, request->settings[i], error);
     return valid;
@@ -173,6 +212,8 @@ bool run_arguments_read(const struct arguments *arguments, struct run_arguments 
         .options = {.ceilings = !option_value(arguments, NO_CEILINGS),
                     .save = option_value(arguments, SAVE) != NULL,
                     .retune = option_value(arguments, RETUNE) != NULL,
+                    .trace = option_value(arguments, TRACE) != NULL,
+                    .pictures = !option_value(arguments, NO_REPORT),
                     .tuning_seconds = NAN,
                     .sampling_seconds = NAN,
                     .shape = option_value(arguments, SHAPE),
@@ -187,6 +228,8 @@ bool run_arguments_read(const struct arguments *arguments, struct run_arguments 
     double threads = 0;
     const bool valid =
         read_request(arguments, &run->request, error) &&
+        counters_choose(&run->options.counters, option_value(arguments, COUNTERS), error) &&
+        read_watts(option_value(arguments, WATTS), &run->options, error) &&
         read_number(arguments, THREADS, 1, &threads, error) &&
         read_number(arguments, TUNE_TIME, 0, &run->options.tuning_seconds, error) &&
         read_number(arguments, SAMPLE_TIME, 0, &run->options.sampling_seconds, error) &&

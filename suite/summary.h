@@ -1,6 +1,6 @@
 /* The tables that end a run, printed from its stored files. */
 #pragma once
 
-#include "base/error.h"
+#include "stored/run.h"
 
-bool summary_print(const char *run_folder, struct error *error);
+void summary_print(const struct stored_run *run);

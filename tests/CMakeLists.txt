@@ -10,6 +10,25 @@ target_link_libraries(archbench-faulty PRIVATE archbench_suite)
 archbench_add_workload(archbench-faulty tests/harness/faulty)
 archbench_register(archbench-faulty WORKLOADS faulty BACKENDS ${ARCHBENCH_BACKENDS})
 
+# The real program, with two cards that need no hardware.
+add_executable(archbench-cards stand_ins/cards.c)
+target_link_libraries(archbench-cards PRIVATE archbench_suite)
+archbench_register(archbench-cards WORKLOADS ${ARCHBENCH_WORKLOADS} BACKENDS card cpu)
+
+# Libraries in place of a vendor's, each in a folder of its own.
+function(archbench_stand_in name file)
+  add_library(stand_in_${name} SHARED stand_ins/${name}.c)
+  target_compile_definitions(stand_in_${name} PRIVATE _GNU_SOURCE)
+  target_include_directories(stand_in_${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(stand_in_${name} PRIVATE m)
+  set_target_properties(stand_in_${name} PROPERTIES OUTPUT_NAME ${file} SOVERSION 1
+    LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/stand-ins/${name})
+  add_dependencies(archbench-cards stand_in_${name})
+endfunction()
+archbench_stand_in(papi papi)
+archbench_stand_in(nvml nvidia-ml)
+archbench_stand_in(cuda cuda)
+
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.c support/*.c)
 add_executable(archbench-tests ${test_sources})
 target_include_directories(archbench-tests SYSTEM PRIVATE ${CRITERION_INCLUDE_DIR})
@@ -17,7 +36,7 @@ target_link_libraries(archbench-tests PRIVATE archbench_core ${CRITERION_LIBRARY
 target_compile_definitions(archbench-tests PRIVATE "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 archbench_add_workload(archbench-tests tests/backends/probe)
 archbench_register(archbench-tests WORKLOADS ${ARCHBENCH_WORKLOADS} BACKENDS ${ARCHBENCH_BACKENDS})
-add_dependencies(archbench-tests archbench archbench-faulty)
+add_dependencies(archbench-tests archbench archbench-faulty archbench-cards)
 
 find_path(CUDA_INCLUDE_DIR cuda.h HINTS ${ARCHBENCH_CUDA_HOME} PATH_SUFFIXES include)
 if(CUDA_INCLUDE_DIR)

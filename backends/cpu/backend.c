@@ -23,7 +23,7 @@ struct cpu_context {
     hwloc_topology_t topology;
     size_t allocation_count;
     struct buffer scratch; /* every thread's, a whole number of pages each */
-    double marks[DEVICE_MARKS];
+    double stamps[TIMELINE_POOL][2];
 };
 
 /* Copies from `source`, or fills if that is NULL, each thread taking its even share. */
@@ -75,6 +75,7 @@ static bool cpu_open(struct device *device) {
     if (!context)
         return FAIL(&device->error, "out of memory");
     return topology_load(&context->topology, &device->error) &&
+           topology_keep_to_domain(context->topology, device->info, &device->error) &&
            topology_pin_threads(context->topology, device->info->units, &device->error);
 }
 
@@ -186,19 +187,21 @@ static bool cpu_launch(struct device *device, const struct program *program, voi
 }
 
 static bool cpu_mark(struct device *device, int mark) {
-    ((struct cpu_context *)device->context)->marks[mark] = clock_seconds();
-    return true;
-}
-
-static bool cpu_await(struct device *device, int mark) {
     (void)device;
     (void)mark;
     return true;
 }
 
-static bool cpu_seconds_between(struct device *device, int first, int second, double *seconds) {
-    const struct cpu_context *context = device->context;
-    *seconds = context->marks[second] - context->marks[first];
+static bool cpu_stamp(struct device *device, size_t command, bool after) {
+    ((struct cpu_context *)device->context)->stamps[command % TIMELINE_POOL][after] =
+        clock_seconds();
+    return true;
+}
+
+static bool cpu_read_times(struct device *device, size_t command, struct command_times *times) {
+    const double *stamps = ((struct cpu_context *)device->context)->stamps[command % TIMELINE_POOL];
+    times->started = stamps[0];
+    times->ended = stamps[1];
     return true;
 }
 
@@ -225,7 +228,8 @@ const struct backend cpu_backend = {
     .discard = cpu_discard,
     .launch = cpu_launch,
     .mark = cpu_mark,
-    .await = cpu_await,
-    .seconds_between = cpu_seconds_between,
+    .await = cpu_mark,
     .finish = cpu_finish,
+    .stamp = cpu_stamp,
+    .read_times = cpu_read_times,
 };

@@ -44,6 +44,18 @@ bool topology_load(hwloc_topology_t *topology, struct error *error) {
     return false;
 }
 
+bool topology_keep_to_domain(hwloc_topology_t topology, const struct device_info *info,
+                             struct error *error) {
+    if (!info->in_first_domain)
+        return true;
+    const int number = info->domains[0].number;
+    hwloc_obj_t node = hwloc_get_numanode_obj_by_os_index(topology, (unsigned)number);
+    hwloc_cpuset_t processors = node ? hwloc_bitmap_dup(node->cpuset) : NULL;
+    const bool kept = processors && hwloc_topology_restrict(topology, processors, 0) == 0;
+    hwloc_bitmap_free(processors);
+    return kept || FAIL(error, "cannot keep the threads to NUMA node %d", number);
+}
+
 static int count_of(hwloc_topology_t topology, hwloc_obj_type_t type) {
     return hwloc_get_nbobjs_by_type(topology, type);
 }
@@ -101,6 +113,34 @@ static size_t last_level_cache_bytes(hwloc_topology_t topology) {
     return bytes;
 }
 
+static void measure_cache_levels(hwloc_topology_t topology, struct device_info *info) {
+    static const hwloc_obj_type_t levels[CACHE_LEVELS] = {HWLOC_OBJ_L1CACHE, HWLOC_OBJ_L2CACHE,
+                                                          HWLOC_OBJ_L3CACHE};
+    hwloc_cpuset_t chosen = hwloc_bitmap_alloc();
+    if (!chosen)
+        return;
+    choose_processors(topology, info->units, chosen);
+    for (size_t level = 0; level < CACHE_LEVELS; level++) {
+        for (int i = 0; i < count_of(topology, levels[level]); i++) {
+            hwloc_obj_t cache = hwloc_get_obj_by_type(topology, levels[level], i);
+            if (hwloc_bitmap_intersects(cache->cpuset, chosen))
+                info->level_bytes[level] += cache->attr->cache.size;
+        }
+    }
+    hwloc_bitmap_free(chosen);
+}
+
+/* Memory that has no processors of its own, such as a second kind beside them, is left out. */
+static void list_domains(hwloc_topology_t topology, struct device_info *info) {
+    for (int i = 0; i < count_of(topology, HWLOC_OBJ_NUMANODE); i++) {
+        hwloc_obj_t node = hwloc_get_obj_by_type(topology, HWLOC_OBJ_NUMANODE, i);
+        const int threads = hwloc_bitmap_weight(node->cpuset);
+        if (threads > 0 && node->sibling_rank == 0 && info->domain_count < MAX_DOMAINS)
+            info->domains[info->domain_count++] =
+                (struct memory_domain){(int)node->os_index, threads};
+    }
+}
+
 static enum instruction_set best_instruction_set(void) {
 #ifdef __x86_64__
     if (!__builtin_cpu_supports("avx2") || !__builtin_cpu_supports("fma") ||
@@ -154,6 +194,12 @@ static void describe(hwloc_topology_t topology, struct device_info *info) {
     info->runs_cpu_kernels = info->is_host_cpu = info->uses_host_memory = info->has_fp64 = true;
     info->memory_bytes = info->largest_buffer_bytes = host_memory_total();
     info->cache_bytes = last_level_cache_bytes(topology);
+    info->hardware_threads = count_of(topology, HWLOC_OBJ_PU);
+#if HWLOC_API_VERSION >= 0x20400
+    info->is_hybrid = hwloc_cpukinds_get_nr(topology, 0) > 1;
+#endif
+    measure_cache_levels(topology, info);
+    list_domains(topology, info);
 
     struct facts *facts = &info->facts;
     facts_add(facts, "instruction_set", "%s", instruction_set_name(info->instruction_set));

@@ -8,6 +8,10 @@
 /* Restricted to the cpuset that the process started with. The caller destroys it. */
 bool topology_load(hwloc_topology_t *topology, struct error *error);
 
+/* Restricts it further, if the device is one memory domain of the machine. */
+bool topology_keep_to_domain(hwloc_topology_t topology, const struct device_info *info,
+                             struct error *error);
+
 /* Binds each OpenMP thread to a processor of its own, spread over packages, caches and cores. */
 bool topology_pin_threads(hwloc_topology_t topology, int threads, struct error *error);
 

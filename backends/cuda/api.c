@@ -42,6 +42,9 @@ static const struct library_symbol driver_symbols[] = {
     {"cuEventDestroy_v2", &cuda.event_destroy},
     {"cuEventRecord", &cuda.event_record},
     {"cuEventElapsedTime", &cuda.event_milliseconds},
+    {"cuEventSynchronize", &cuda.event_finish},
+    {"cuCtxEnablePeerAccess", &cuda.peer_enable},
+    {"cuMemcpyPeerAsync", &cuda.peer_copy},
 };
 
 static const struct library_symbol nvrtc_symbols[] = {

@@ -60,6 +60,10 @@ struct cuda_api {
     int (*event_destroy)(void *event);
     int (*event_record)(void *event, void *stream);
     int (*event_milliseconds)(float *milliseconds, void *first, void *second);
+    int (*event_finish)(void *event);
+    int (*peer_enable)(void *peer_context, unsigned flags);
+    int (*peer_copy)(void *destination, void *destination_context, const void *source,
+                     void *source_context, size_t bytes, void *stream);
 };
 
 struct nvrtc_api {

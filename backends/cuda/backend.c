@@ -4,6 +4,7 @@
 #include "backends/cuda/api.h"
 #include "backends/cuda/compile.h"
 #include "backends/cuda/discovery.h"
+#include "base/clock.h"
 
 #include <stdint.h>
 #include <stdlib.h>
@@ -12,7 +13,15 @@ struct cuda_context {
     struct cuda_card card;
     void *primary;
     void *streams[DEVICE_QUEUES];
-    void *events[DEVICE_MARKS]; /* made on first use */
+
+    /* Events are made on first use. */
+    void *marks[DEVICE_MARKS];
+    void *origin;
+    double origin_seconds; /* the host's clock just after the card passed it */
+    struct stamped {
+        void *events[2];
+        double queued;
+    } commands[TIMELINE_POOL];
 };
 
 static struct cuda_context *context_of(const struct device *device) {
@@ -41,12 +50,19 @@ static bool cuda_open(struct device *device) {
     return opened;
 }
 
+static void destroy_events(void **events, size_t count) {
+    for (size_t i = 0; i < count; i++) {
+        if (events[i])
+            cuda.event_destroy(events[i]);
+    }
+}
+
 static void cuda_close(struct device *device) {
     struct cuda_context *context = context_of(device);
-    for (int i = 0; i < DEVICE_MARKS; i++) {
-        if (context->events[i])
-            cuda.event_destroy(context->events[i]);
-    }
+    destroy_events(context->marks, DEVICE_MARKS);
+    destroy_events(&context->origin, 1);
+    for (int i = 0; i < TIMELINE_POOL; i++)
+        destroy_events(context->commands[i].events, 2);
     for (int i = 0; i < DEVICE_QUEUES && context->streams[i]; i++)
         cuda.stream_destroy(context->streams[i]);
     if (context->primary)
@@ -126,23 +142,62 @@ static bool cuda_launch(struct device *device, const struct program *program, vo
                              1, 1, 0, stream_of(device), parameters, NULL));
 }
 
-static bool cuda_mark(struct device *device, int mark) {
-    void **event = &context_of(device)->events[mark];
+static bool record(struct device *device, void **event) {
     return (*event || check(device, "create an event", cuda.event_create(event, 0))) &&
            check(device, "record an event", cuda.event_record(*event, stream_of(device)));
 }
 
-static bool cuda_await(struct device *device, int mark) {
-    return check(device, "wait for an event",
-                 cuda.stream_wait(stream_of(device), context_of(device)->events[mark], 0));
+static bool cuda_mark(struct device *device, int mark) {
+    return record(device, &context_of(device)->marks[mark]);
 }
 
-static bool cuda_seconds_between(struct device *device, int first, int second, double *seconds) {
-    void **events = context_of(device)->events;
-    float milliseconds = 0;
-    const int code = cuda.event_milliseconds(&milliseconds, events[first], events[second]);
-    *seconds = 1e-3 * milliseconds;
-    return check(device, "time events", code);
+static bool cuda_await(struct device *device, int mark) {
+    return check(device, "wait for an event",
+                 cuda.stream_wait(stream_of(device), context_of(device)->marks[mark], 0));
+}
+
+static bool cuda_stamp(struct device *device, size_t command, bool after) {
+    struct cuda_context *context = context_of(device);
+    if (command == 0 && !after) {
+        if (!record(device, &context->origin) ||
+            !check(device, "wait for an event", cuda.event_finish(context->origin)))
+            return false;
+        context->origin_seconds = clock_seconds();
+    }
+    struct stamped *stamped = &context->commands[command % TIMELINE_POOL];
+    if (!after)
+        stamped->queued = clock_seconds() - context->origin_seconds;
+    return record(device, &stamped->events[after]);
+}
+
+/* The driver does not tell when it submitted a command. */
+static bool cuda_read_times(struct device *device, size_t command, struct command_times *times) {
+    const struct cuda_context *context = context_of(device);
+    const struct stamped *stamped = &context->commands[command % TIMELINE_POOL];
+    float start = 0;
+    float length = 0;
+    const bool read =
+        check(device, "wait for an event", cuda.event_finish(stamped->events[1])) &&
+        check(device, "time events",
+              cuda.event_milliseconds(&start, context->origin, stamped->events[0])) &&
+        check(device, "time events",
+              cuda.event_milliseconds(&length, stamped->events[0], stamped->events[1]));
+    times->queued = stamped->queued;
+    times->started = 1e-3 * start;
+    times->ended = times->started + 1e-3 * length;
+    return read;
+}
+
+static bool cuda_reaches(struct device *device, const struct device *peer) {
+    (void)device; /* its context is the current one */
+    return cuda.peer_enable(context_of(peer)->primary, 0) == 0;
+}
+
+static bool cuda_copy_from(struct device *device, void *buffer, const struct device *peer,
+                           void *source, size_t bytes) {
+    return check(device, "copy between cards",
+                 cuda.peer_copy(buffer, context_of(device)->primary, source,
+                                context_of(peer)->primary, bytes, stream_of(device)));
 }
 
 static bool cuda_finish(struct device *device) {
@@ -171,6 +226,9 @@ const struct backend cuda_backend = {
     .launch = cuda_launch,
     .mark = cuda_mark,
     .await = cuda_await,
-    .seconds_between = cuda_seconds_between,
     .finish = cuda_finish,
+    .stamp = cuda_stamp,
+    .read_times = cuda_read_times,
+    .reaches = cuda_reaches,
+    .copy_from = cuda_copy_from,
 };

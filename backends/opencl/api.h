@@ -33,6 +33,7 @@
     CALL(EnqueueMarkerWithWaitList)                                                                \
     CALL(EnqueueBarrierWithWaitList)                                                               \
     CALL(GetEventProfilingInfo)                                                                    \
+    CALL(WaitForEvents)                                                                            \
     CALL(ReleaseEvent)                                                                             \
     CALL(Flush)                                                                                    \
     CALL(Finish)

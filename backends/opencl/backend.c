@@ -3,6 +3,7 @@
 
 #include "backends/opencl/api.h"
 #include "backends/opencl/discovery.h"
+#include "base/sizes.h"
 
 #include <stdlib.h>
 
@@ -13,6 +14,9 @@ struct opencl_context {
     cl_context context;
     cl_command_queue queues[DEVICE_QUEUES];
     cl_event marks[DEVICE_MARKS];
+    cl_event commands[TIMELINE_POOL];
+    cl_event *next_event; /* where the command being recorded leaves its event; or NULL */
+    cl_ulong origin;      /* a double cannot hold the clock's nanoseconds since 1970 */
 };
 
 static struct opencl_context *context_of(const struct device *device) {
@@ -21,6 +25,16 @@ static struct opencl_context *context_of(const struct device *device) {
 
 static cl_command_queue queue_of(const struct device *device) {
     return context_of(device)->queues[device->queue];
+}
+
+static cl_event *event_of(const struct device *device) {
+    return context_of(device)->next_event;
+}
+
+static void forget(cl_event *event) {
+    if (*event)
+        cl.ReleaseEvent(*event);
+    *event = NULL;
 }
 
 static bool check(struct device *device, const char *action, cl_int code) {
@@ -43,10 +57,10 @@ static bool opencl_open(struct device *device) {
 
 static void opencl_close(struct device *device) {
     struct opencl_context *context = context_of(device);
-    for (int i = 0; i < DEVICE_MARKS; i++) {
-        if (context->marks[i])
-            cl.ReleaseEvent(context->marks[i]);
-    }
+    for (int i = 0; i < DEVICE_MARKS; i++)
+        forget(&context->marks[i]);
+    for (int i = 0; i < TIMELINE_POOL; i++)
+        forget(&context->commands[i]);
     for (int i = 0; i < DEVICE_QUEUES && context->queues[i]; i++)
         cl.ReleaseCommandQueue(context->queues[i]);
     if (context->context)
@@ -91,14 +105,14 @@ static bool opencl_upload(struct device *device, void *buffer, size_t offset, co
                           size_t bytes) {
     return check(device, "upload",
                  cl.EnqueueWriteBuffer(queue_of(device), buffer, CL_FALSE, offset, bytes, source, 0,
-                                       NULL, NULL));
+                                       NULL, event_of(device)));
 }
 
 static bool opencl_download(struct device *device, void *buffer, size_t offset, void *destination,
                             size_t bytes) {
     return check(device, "download",
                  cl.EnqueueReadBuffer(queue_of(device), buffer, CL_FALSE, offset, bytes,
-                                      destination, 0, NULL, NULL));
+                                      destination, 0, NULL, event_of(device)));
 }
 
 static bool opencl_fill(struct device *device, void *buffer, size_t offset, unsigned char value,
@@ -107,7 +121,7 @@ static bool opencl_fill(struct device *device, void *buffer, size_t offset, unsi
     const size_t pattern_bytes = (offset | bytes) % sizeof pattern == 0 ? sizeof pattern : 1;
     return check(device, "fill",
                  cl.EnqueueFillBuffer(queue_of(device), buffer, &pattern, pattern_bytes, offset,
-                                      bytes, 0, NULL, NULL));
+                                      bytes, 0, NULL, event_of(device)));
 }
 
 static void explain_build_failure(struct device *device, cl_program program) {
@@ -167,14 +181,12 @@ static bool opencl_launch(struct device *device, const struct program *program, 
     return check(device, "pass the arguments", code) &&
            check(device, "launch",
                  cl.EnqueueNDRangeKernel(queue_of(device), kernel, 1, NULL, &items,
-                                         &launch->group_size, 0, NULL, NULL));
+                                         &launch->group_size, 0, NULL, event_of(device)));
 }
 
 static bool opencl_mark(struct device *device, int mark) {
     cl_event *event = &context_of(device)->marks[mark];
-    if (*event)
-        cl.ReleaseEvent(*event);
-    *event = NULL;
+    forget(event);
     return check(device, "mark", cl.EnqueueMarkerWithWaitList(queue_of(device), 0, NULL, event));
 }
 
@@ -193,18 +205,31 @@ static bool opencl_await(struct device *device, int mark) {
                                   cl.EnqueueBarrierWithWaitList(queue_of(device), 1, event, NULL));
 }
 
-static bool mark_nanoseconds(struct device *device, int mark, cl_ulong *nanoseconds) {
-    return check(device, "time a mark",
-                 cl.GetEventProfilingInfo(context_of(device)->marks[mark], CL_PROFILING_COMMAND_END,
-                                          sizeof *nanoseconds, nanoseconds, NULL));
+static bool opencl_stamp(struct device *device, size_t command, bool after) {
+    struct opencl_context *context = context_of(device);
+    context->next_event = after ? NULL : &context->commands[command % TIMELINE_POOL];
+    if (context->next_event)
+        forget(context->next_event);
+    return true;
 }
 
-static bool opencl_seconds_between(struct device *device, int first, int second, double *seconds) {
-    cl_ulong start = 0;
-    cl_ulong end = 0;
-    if (!mark_nanoseconds(device, first, &start) || !mark_nanoseconds(device, second, &end))
+static bool opencl_read_times(struct device *device, size_t command, struct command_times *times) {
+    static const cl_profiling_info moments[] = {
+        CL_PROFILING_COMMAND_QUEUED, CL_PROFILING_COMMAND_SUBMIT, CL_PROFILING_COMMAND_START,
+        CL_PROFILING_COMMAND_END};
+    double *const seconds[] = {&times->queued, &times->submitted, &times->started, &times->ended};
+    struct opencl_context *context = context_of(device);
+    cl_event *event = &context->commands[command % TIMELINE_POOL];
+    if (!check(device, "wait for a command", cl.WaitForEvents(1, event)))
         return false;
-    *seconds = 1e-9 * (double)(cl_long)(end - start);
+    for (size_t i = 0; i < COUNT_OF(moments); i++) {
+        cl_ulong nanoseconds = 0;
+        cl.GetEventProfilingInfo(*event, moments[i], sizeof nanoseconds, &nanoseconds, NULL);
+        context->origin = context->origin ? context->origin : nanoseconds;
+        if (nanoseconds)
+            *seconds[i] = 1e-9 * (double)(cl_long)(nanoseconds - context->origin);
+    }
+    forget(event);
     return true;
 }
 
@@ -234,6 +259,7 @@ const struct backend opencl_backend = {
     .launch = opencl_launch,
     .mark = opencl_mark,
     .await = opencl_await,
-    .seconds_between = opencl_seconds_between,
     .finish = opencl_finish,
+    .stamp = opencl_stamp,
+    .read_times = opencl_read_times,
 };

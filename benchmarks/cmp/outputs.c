@@ -122,3 +122,22 @@ bool cmp_save(struct job *job, const char *folder, struct error *error) {
     free(picks.values);
     return saved;
 }
+
+/* Time runs down, and the gathers across. */
+static void note_semblance(void *preview, size_t gather, const void *data) {
+    const struct preview *shown = preview;
+    const float *picks = data;
+    for (size_t y = 0; y < shown->height; y++)
+        preview_note(preview, y * shown->step, gather, picks[y * shown->step]);
+}
+
+bool cmp_sketch(struct job *job, struct picture *picture, struct error *error) {
+    _Static_assert(PICK_SEMBLANCE == 0, "a row starts with its semblance");
+    const struct survey *survey = job->problem->data;
+    struct preview preview;
+    if (!preview_create(&preview, survey->gather_count, survey->sample_count, error))
+        return false;
+    const bool complete =
+        job_visit_rows(job, cmp_pick_rows(job->problem), note_semblance, &preview, error);
+    return preview_draw(&preview, picture, error) && complete;
+}

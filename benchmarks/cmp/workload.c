@@ -180,6 +180,9 @@ static const struct bench_case cases[] = {{
     .name = "cmp",
     .version = 1,
     .summary = "seismic velocity analysis by semblance; stresses arithmetic and cached gathers",
+    .about = "For each time and trial velocity, a gather's traces are interpolated along a "
+             "hyperbola and their coherence is summed. The gather stays in cache, so it stresses "
+             "square roots, table look-ups and arithmetic.",
     .unit = "interpolations",
     .input_help = "SU or SEG-Y, in any trace order",
     .tolerance = 5e-4,
@@ -194,6 +197,7 @@ static const struct bench_case cases[] = {{
     .reset = reset,
     .run = run,
     .compare = cmp_compare,
+    .sketch = cmp_sketch,
     .save = cmp_save,
 }};
 

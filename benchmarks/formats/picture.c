@@ -85,7 +85,7 @@ void preview_note(struct preview *preview, size_t row, size_t column, double val
         preview->values[row / preview->step * preview->width + column / preview->step] = value;
 }
 
-bool preview_finish(struct preview *preview, const char *path, struct error *error) {
+bool preview_draw(struct preview *preview, struct picture *picture, struct error *error) {
     const size_t count = preview->width * preview->height;
     double least = INFINITY;
     double most = -INFINITY;
@@ -93,12 +93,16 @@ bool preview_finish(struct preview *preview, const char *path, struct error *err
         least = fmin(least, preview->values[i]);
         most = fmax(most, preview->values[i]);
     }
-    struct picture picture;
-    const bool created = picture_create(&picture, preview->width, preview->height, error);
+    const bool created = picture_create(picture, preview->width, preview->height, error);
     for (size_t i = 0; created && i < count; i++)
-        picture.pixels[i] =
+        picture->pixels[i] =
             colour_ramp(most > least ? (preview->values[i] - least) / (most - least) : 0);
     free(preview->values);
     preview->values = NULL;
-    return created && picture_finish(&picture, path, error);
+    return created;
+}
+
+bool preview_finish(struct preview *preview, const char *path, struct error *error) {
+    struct picture picture;
+    return preview_draw(preview, &picture, error) && picture_finish(&picture, path, error);
 }

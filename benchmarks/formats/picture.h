@@ -20,6 +20,9 @@ bool picture_create(struct picture *picture, size_t width, size_t height, struct
 /* Writes a PNG and frees the picture. */
 bool picture_finish(struct picture *picture, const char *path, struct error *error);
 
+/* Writes it as a small JPEG, stretched if it is very long or tall, and frees it. */
+bool picture_finish_small(struct picture *picture, const char *path, struct error *error);
+
 /* What falls outside the picture is left out. */
 void picture_fill(struct picture *picture, long x, long y, long width, long height,
                   struct colour colour);
@@ -42,5 +45,6 @@ struct preview {
 bool preview_create(struct preview *preview, size_t width, size_t height, struct error *error);
 void preview_note(struct preview *preview, size_t row, size_t column, double value);
 
-/* Writes a PNG and frees the preview. */
+/* Both free the preview. The second writes a PNG. */
+bool preview_draw(struct preview *preview, struct picture *picture, struct error *error);
 bool preview_finish(struct preview *preview, const char *path, struct error *error);

@@ -146,11 +146,17 @@ static void compare(struct job *job, struct deviation *deviation) {
     job_compare_rows(job, result_rows(job), compare_row, deviation);
 }
 
+static struct saved_grid output_grid(struct job *job) {
+    return (struct saved_grid){"field", result_rows(job), problem_count(job->problem, HEAT_WIDTH),
+                               NUMBER_IEEE, cell_bytes(job->problem)};
+}
+
+static bool sketch(struct job *job, struct picture *picture, struct error *error) {
+    return sketch_grid(job, output_grid(job), picture, error);
+}
+
 static bool save(struct job *job, const char *folder, struct error *error) {
-    const struct saved_grid grid = {"field", result_rows(job),
-                                    problem_count(job->problem, HEAT_WIDTH), NUMBER_IEEE,
-                                    cell_bytes(job->problem)};
-    return save_grid(job, grid, folder, error);
+    return save_grid(job, output_grid(job), folder, error);
 }
 
 #define HEAT_PARAMETERS(small_height, standard_height, large_height)                               \
@@ -190,16 +196,21 @@ static const struct variant variants[] = {
     .version = 1, .unit = "cells", .input_help = "a 2-D .npy, or a PNG or JPEG taken as grey",     \
     .variants = variants, .kernels = &heat_kernels, .define = heat_define,                         \
     .release = heat_release, .solve = heat_solve, .count = count, .plan = plan, .reset = reset,    \
-    .run = run, .compare = compare, .save = save
+    .run = run, .compare = compare, .sketch = sketch, .save = save
 
 static const struct bench_case cases[] = {
     {.name = "heat",
      .summary = "2-D heat diffusion; stresses memory bandwidth",
+     .about = "Each step reads a grid and writes another, with a few flops for each cell. The "
+              "grids are far larger than any cache, so this is the speed of main memory as simple "
+              "simulations see it.",
      .tolerance = 2e-6,
      .parameters = parameters_f32,
      HEAT_CASE},
     {.name = "heat-f64",
      .summary = "2-D heat diffusion in double precision",
+     .about = "The heat step in double precision. It moves twice the bytes for each cell and is "
+              "still bound by memory, so it is fair even to a device with little fp64 arithmetic.",
      .fp64 = true,
      .tolerance = 1e-14,
      .parameters = parameters_f64,

@@ -1,7 +1,7 @@
 #include "benchmarks/inpaint/outputs.h"
 
+#include "base/sizes.h"
 #include "benchmarks/formats/npy.h"
-#include "benchmarks/formats/picture.h"
 #include "benchmarks/inpaint/photo.h"
 
 #include <stdlib.h>
@@ -45,19 +45,40 @@ static bool save_array(const struct interleaved *image, const char *path, struct
     return file && file_close(file, path, error);
 }
 
-static bool save_picture(const struct interleaved *image, const char *path, struct error *error) {
-    const struct photo *photo = image->photo;
-    struct picture picture;
-    if (!picture_create(&picture, photo->width, photo->height, error))
-        return false;
-    for (size_t pixel = 0; pixel < photo->width * photo->height; pixel++) {
-        unsigned char parts[3];
-        for (size_t i = 0; i < 3; i++)
-            parts[i] = (unsigned char)lroundf(
-                255 * image->values[pixel * photo->channels + i % photo->channels]);
-        picture.pixels[pixel] = (struct colour){parts[0], parts[1], parts[2]};
+struct painter {
+    const struct photo *photo;
+    size_t step; /* between the pixels that are shown */
+    struct picture *picture;
+};
+
+/* A grey photo's one plane is the first, and fills all three colours. */
+static void paint_row(void *context, size_t row, const void *data) {
+    const struct painter *painter = context;
+    const size_t channel = row / painter->photo->height;
+    const size_t y = row % painter->photo->height;
+    for (size_t x = 0; y % painter->step == 0 && x < painter->picture->width; x++) {
+        struct colour *pixel =
+            &painter->picture->pixels[y / painter->step * painter->picture->width + x];
+        const unsigned char level =
+            (unsigned char)lroundf(255 * ((const float *)data)[x * painter->step]);
+        *pixel = (struct colour){channel == 0 ? level : pixel->red,
+                                 channel <= 1 ? level : pixel->green, level};
     }
-    return picture_finish(&picture, path, error);
+}
+
+static bool paint(struct job *job, struct rows rows, size_t step, struct picture *picture,
+                  struct error *error) {
+    const struct photo *photo = job->problem->data;
+    return picture_create(picture, size_divide_up(photo->width, step),
+                          size_divide_up(photo->height, step), error) &&
+           job_visit_rows(job, rows, paint_row, &(struct painter){photo, step, picture}, error);
+}
+
+bool inpaint_sketch(struct job *job, struct rows rows, struct picture *picture,
+                    struct error *error) {
+    const struct photo *photo = job->problem->data;
+    return paint(job, rows, size_divide_up(size_max(photo->width, photo->height), 1024), picture,
+                 error);
 }
 
 bool inpaint_save(struct job *job, struct rows rows, const char *folder, struct error *error) {
@@ -65,9 +86,12 @@ bool inpaint_save(struct job *job, struct rows rows, const char *folder, struct 
     struct interleaved image = {photo, calloc(rows.count * photo->width, sizeof(float))};
     if (!image.values)
         return FAIL(error, "out of memory");
+    struct picture picture = {0};
     const bool saved = job_visit_rows(job, rows, interleave_row, &image, error) &&
                        save_array(&image, path_join(folder, "image.npy").text, error) &&
-                       save_picture(&image, path_join(folder, "image.png").text, error);
+                       paint(job, rows, 1, &picture, error) &&
+                       picture_finish(&picture, path_join(folder, "image.png").text, error);
+    free(picture.pixels);
     free(image.values);
     return saved;
 }

@@ -179,6 +179,10 @@ static void compare(struct job *job, struct deviation *deviation) {
     inpaint_compare(job, result_rows(job), deviation);
 }
 
+static bool sketch(struct job *job, struct picture *picture, struct error *error) {
+    return inpaint_sketch(job, result_rows(job), picture, error);
+}
+
 static bool save(struct job *job, const char *folder, struct error *error) {
     return inpaint_save(job, result_rows(job), folder, error);
 }
@@ -208,6 +212,9 @@ static const struct bench_case cases[] = {{
     .name = "inpaint",
     .version = 1,
     .summary = "fills an image's masked pixels by diffusion; stresses irregular access",
+    .about = "Diffusion fills the masked pixels of an image. The job first lists those pixels, "
+             "then updates them through that list, so it stresses compaction and scattered access. "
+             "Its roof counts only one pass over the image, so a low share is usual.",
     .unit = "updates",
     .input_help = "a PNG or JPEG, grey or colour",
     .tolerance = 2e-6,
@@ -222,6 +229,7 @@ static const struct bench_case cases[] = {{
     .reset = reset,
     .run = run,
     .compare = compare,
+    .sketch = sketch,
     .save = save,
 }};
 

@@ -100,11 +100,18 @@ static void compare(struct job *job, struct deviation *deviation) {
     job_compare_rows(job, count_rows(job->problem), compare_row, deviation);
 }
 
-static bool save(struct job *job, const char *folder, struct error *error) {
-    const struct saved_grid grid = {
+static struct saved_grid output_grid(struct job *job) {
+    return (struct saved_grid){
         "iterations",    count_rows(job->problem), problem_count(job->problem, MANDELBROT_WIDTH),
         NUMBER_UNSIGNED, sizeof(uint32_t),         log};
-    return save_grid(job, grid, folder, error);
+}
+
+static bool sketch(struct job *job, struct picture *picture, struct error *error) {
+    return sketch_grid(job, output_grid(job), picture, error);
+}
+
+static bool save(struct job *job, const char *folder, struct error *error) {
+    return save_grid(job, output_grid(job), folder, error);
 }
 
 /* Pixels closer than this to c = -2 could, by rounding, escape and come back. */
@@ -130,14 +137,19 @@ static const struct variant variants[] = {
 #define MANDELBROT_CASE                                                                            \
     .version = 1, .unit = "iterations", .parameters = parameters, .variants = variants,            \
     .kernels = &mandelbrot_kernels, .define = define, .solve = mandelbrot_solve, .count = count,   \
-    .plan = plan, .reset = reset, .run = run, .compare = compare, .save = save
+    .plan = plan, .reset = reset, .run = run, .compare = compare, .sketch = sketch, .save = save
 
 static const struct bench_case cases[] = {
     {.name = "mandelbrot",
      .summary = "the Mandelbrot set; stresses arithmetic and load balance",
+     .about = "Each pixel repeats a few multiply-adds, from once to a thousand times, and touches "
+              "almost no memory. It shows the fp32 arithmetic, and how well uneven work is spread "
+              "over lanes and cores.",
      MANDELBROT_CASE},
     {.name = "mandelbrot-f64",
      .summary = "the Mandelbrot set in double precision",
+     .about = "The same iteration in double precision. It separates cards built for simulation "
+              "from those built for graphics, whose fp64 can be 64 times slower than their fp32.",
      .fp64 = true,
      MANDELBROT_CASE},
 };

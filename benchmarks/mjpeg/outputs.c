@@ -171,3 +171,19 @@ bool mjpeg_save_streams(struct job *job, const char *folder, struct error *error
     free(streams.bytes);
     return saved;
 }
+
+bool mjpeg_sketch(struct job *job, struct picture *picture, struct error *error) {
+    struct streams streams = {job};
+    struct image image = {0};
+    const void *stream = measure_streams(&streams, error) ? fetch_frame(&streams, 0, error) : NULL;
+    const bool drawn = stream &&
+                       image_decode(&(struct file_view){stream, streams.bytes[0]}, &image, error) &&
+                       picture_create(picture, image.width, image.height, error);
+    for (size_t i = 0; drawn && i < image.width * image.height; i++) {
+        const uint16_t *pixel = &image.samples[3 * i];
+        picture->pixels[i] = (struct colour){pixel[0] >> 8, pixel[1] >> 8, pixel[2] >> 8};
+    }
+    image_free(&image);
+    free(streams.bytes);
+    return drawn;
+}

@@ -1,6 +1,7 @@
 /* What a device returns for MJPEG: checking it and saving it. */
 #pragma once
 
+#include "benchmarks/formats/picture.h"
 #include "benchmarks/job.h"
 
 enum {
@@ -22,6 +23,7 @@ struct rows mjpeg_coefficient_rows(const struct problem *problem);
 void mjpeg_compare_coefficients(struct job *job, struct deviation *deviation);
 bool mjpeg_save_coefficients(struct job *job, const char *folder, struct error *error);
 
-/* Both need staging for one frame's `stream_bytes`. */
+/* These need staging for one frame's `stream_bytes`. */
 void mjpeg_compare_streams(struct job *job, struct deviation *deviation);
 bool mjpeg_save_streams(struct job *job, const char *folder, struct error *error);
+bool mjpeg_sketch(struct job *job, struct picture *picture, struct error *error);

@@ -129,6 +129,11 @@ static void compare(struct job *job, struct deviation *deviation) {
                                                                                       deviation);
 }
 
+static bool sketch(struct job *job, struct picture *picture, struct error *error) {
+    return stops_at_dct(job->variant) ? FAIL(error, "this variant makes no frame")
+                                      : mjpeg_sketch(job, picture, error);
+}
+
 static bool save(struct job *job, const char *folder, struct error *error) {
     return (stops_at_dct(job->variant) ? mjpeg_save_coefficients : mjpeg_save_streams)(job, folder,
                                                                                        error);
@@ -162,6 +167,9 @@ static const struct bench_case cases[] = {{
     .name = "mjpeg",
     .version = 1,
     .summary = "Motion JPEG encoding; stresses integer work and output of uneven length",
+    .about = "A whole JPEG encoder: colour conversion, DCT, quantising and Huffman coding into "
+             "streams of uneven length. Most of it is integer work and shuffles, which the flop "
+             "count leaves out, so a low share of the roof is usual.",
     .unit = "pixels",
     .input_help = "Y4M, PNG or JPEG",
     .reads_in_part = true,
@@ -177,6 +185,7 @@ static const struct bench_case cases[] = {{
     .reset = reset,
     .run = run,
     .compare = compare,
+    .sketch = sketch,
     .save = save,
 }};
 

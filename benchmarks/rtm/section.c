@@ -2,7 +2,6 @@
 
 #include "base/sizes.h"
 #include "benchmarks/formats/npy.h"
-#include "benchmarks/formats/picture.h"
 
 #include <stdlib.h>
 
@@ -49,13 +48,12 @@ static double level_at(const double *energies, long depth, long z) {
     return exp(sum / weights / 2);
 }
 
-static bool save_picture(const struct shot *shot, const float *image, const char *path,
-                         struct error *error) {
+bool section_draw(const struct shot *shot, const float *image, struct picture *picture,
+                  struct error *error) {
     const long width = (long)shot->earth.size[X];
     const long depth = (long)shot->earth.size[Z];
     double *energies = calloc((size_t)depth, sizeof *energies);
-    struct picture picture;
-    const bool created = energies ? picture_create(&picture, (size_t)width, (size_t)depth, error)
+    const bool created = energies ? picture_create(picture, (size_t)width, (size_t)depth, error)
                                   : FAIL(error, "out of memory");
     for (long i = 0; created && i < width * depth; i++)
         energies[i / width] += pow(sharpened(shot, image, i % width, i / width), 2) / (double)width;
@@ -64,15 +62,17 @@ static bool save_picture(const struct shot *shot, const float *image, const char
         for (long x = 0; x < width; x++) {
             const unsigned char grey = (unsigned char)lround(
                 127.5 * (1 - fmin(fmax(gain * sharpened(shot, image, x, z), -1), 1)));
-            picture.pixels[z * width + x] = (struct colour){grey, grey, grey};
+            picture->pixels[z * width + x] = (struct colour){grey, grey, grey};
         }
     }
     free(energies);
-    return created && picture_finish(&picture, path, error);
+    return created;
 }
 
 bool section_save(const struct shot *shot, const float *image, const char *folder,
                   struct error *error) {
+    struct picture picture;
     return save_array(shot, image, path_join(folder, "image.npy").text, error) &&
-           save_picture(shot, image, path_join(folder, "image.png").text, error);
+           section_draw(shot, image, &picture, error) &&
+           picture_finish(&picture, path_join(folder, "image.png").text, error);
 }

@@ -181,3 +181,13 @@ bool shot_save(struct job *job, const char *folder, struct error *error) {
     free(stack.image);
     return saved;
 }
+
+bool shot_sketch(struct job *job, struct picture *picture, struct error *error) {
+    const struct shot *shot = job->problem->data;
+    struct stack stack = {shot->earth.size[X], calloc(shot_points(shot), sizeof(float))};
+    const bool drawn = (stack.image || FAIL(error, "out of memory")) &&
+                       job_visit_rows(job, migration_image_rows(shot), stack_row, &stack, error) &&
+                       section_draw(shot, stack.image, picture, error);
+    free(stack.image);
+    return drawn;
+}

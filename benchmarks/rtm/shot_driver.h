@@ -12,3 +12,4 @@ void shot_compare(struct job *job, struct deviation *deviation);
 
 /* Runs the other shots too, and saves the stack of all. */
 bool shot_save(struct job *job, const char *folder, struct error *error);
+bool shot_sketch(struct job *job, struct picture *picture, struct error *error);

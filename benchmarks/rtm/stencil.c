@@ -117,7 +117,7 @@ static void save_row(void *context, size_t row, const void *data) {
     size_t y;
     size_t z;
     const float *points = grid_row_points(&volume->grid, row, data, &y, &z);
-    if (points)
+    if (points && volume->file)
         fwrite(points, sizeof *points, volume->grid.size[X], volume->file);
     for (size_t x = 0; points && y == volume->grid.size[Y] / 2 && x < volume->grid.size[X]; x++)
         preview_note(&volume->section, z, x, points[x]);
@@ -167,4 +167,12 @@ bool stencil_save(struct job *job, const char *folder, struct error *error) {
     for (int i = 0; saved && i < grid_medium_arrays(medium); i++)
         saved = save_input(job, WAVE_ARRAYS + i, folder, error);
     return saved;
+}
+
+bool stencil_sketch(struct job *job, struct picture *picture, struct error *error) {
+    struct volume volume = {grid_of(job)};
+    if (!preview_create(&volume.section, volume.grid.size[X], volume.grid.size[Z], error))
+        return false;
+    const bool complete = job_visit_rows(job, result_rows(job, 0), save_row, &volume, error);
+    return preview_draw(&volume.section, picture, error) && complete;
 }

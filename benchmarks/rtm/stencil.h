@@ -17,3 +17,4 @@ void stencil_reset(struct job *job);
 void stencil_run(struct job *job);
 void stencil_compare(struct job *job, struct deviation *deviation);
 bool stencil_save(struct job *job, const char *folder, struct error *error);
+bool stencil_sketch(struct job *job, struct picture *picture, struct error *error);

@@ -156,24 +156,34 @@ static bool define_shot(struct problem *problem, struct error *error) {
     .version = 1, .unit = "points", .tolerance = 2e-6, .parameters = stencil_parameters,           \
     .kernels = &rtm_kernels, .define = noise_define, .solve = noise_solve, .count = stencil_count, \
     .plan = stencil_plan, .reset = stencil_reset, .run = stencil_run, .compare = stencil_compare,  \
-    .save = stencil_save
+    .sketch = stencil_sketch, .save = stencil_save
 
 static const struct bench_case cases[] = {
     {.name = "rtm-iso",
      .summary = "3-D acoustic waves, eighth order; stresses bandwidth and caches",
+     .about = "The 25-point stencil at the heart of seismic imaging. It reaches the speed of "
+              "memory only if nine planes of the wavefield stay in cache or registers.",
      .variants = iso_variants,
      STENCIL_CASE},
     {.name = "rtm-vti",
      .summary = "the same with a vertical axis of anisotropy; stresses bandwidth",
+     .about = "Two coupled wavefields, for layered rock. Each point moves 36 bytes, so memory "
+              "bandwidth decides.",
      .variants = vti_variants,
      STENCIL_CASE},
     {.name = "rtm-tti",
      .summary = "the same with a tilted axis; stresses caches and arithmetic",
+     .about =
+         "Two coupled wavefields with mixed derivatives, for tilted layers. Each point takes over "
+         "200 flops and some hundred loads, so caches and arithmetic count as much as memory.",
      .variants = tilted_variants,
      STENCIL_CASE},
     {.name = "rtm-shot",
      .version = 1,
      .summary = "a whole migration of one shot; stresses bandwidth and memory",
+     .about = "One shot from start to finish: the source wavefield forward, the records backward, "
+              "and their correlation. The absorbing border and the recomputed steps are not "
+              "counted as work, so a low share of the roof is usual.",
      .unit = "points",
      .input_help = "a velocity model: .npy, SEG-Y, raw fp32 or text",
      .tolerance = 1e-4,
@@ -188,6 +198,7 @@ static const struct bench_case cases[] = {
      .reset = shot_reset,
      .run = shot_run,
      .compare = shot_compare,
+     .sketch = shot_sketch,
      .save = shot_save},
 };
 

@@ -7,6 +7,9 @@
 /* `read` leaves one sum for each CPU thread, or for this many elements of a GPU's array. */
 #define CEILING_SUM_ELEMENTS 4096
 
+/* The caches are read in chunks of this many elements. A GPU's group takes four at a time. */
+#define CEILING_CHUNK 1024
+
 struct ceiling_arguments {
     uint64_t elements;
     uint32_t iterations;

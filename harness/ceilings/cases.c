@@ -5,6 +5,8 @@
 #include "base/sizes.h"
 #include "base/text.h"
 #include "harness/ceilings/arguments.h"
+#include "harness/ceilings/caches.h"
+#include "harness/ceilings/latency.h"
 
 #include <string.h>
 
@@ -18,17 +20,26 @@ enum { ROW_ELEMENTS = 4096 };
 static const struct traffic {
     size_t arrays, bytes;
 } traffic[CEILING_COUNT] = {
-    [CEILING_READ] = {1, 4},     [CEILING_COPY] = {2, 8},  [CEILING_UPDATE] = {3, 16},
-    [CEILING_FP32] = {2, 8},     [CEILING_FP64] = {2, 16}, [CEILING_UPLOAD] = {1, 4},
-    [CEILING_DOWNLOAD] = {1, 4},
+    [CEILING_READ] = {1, 4},     [CEILING_COPY] = {2, 8},   [CEILING_UPDATE] = {3, 16},
+    [CEILING_FP32] = {2, 8},     [CEILING_FP64] = {2, 16},  [CEILING_UPLOAD] = {1, 4},
+    [CEILING_DOWNLOAD] = {1, 4}, [CEILING_NO_FMA] = {2, 8}, [CEILING_NO_SIMD] = {2, 8},
 };
 
+/* By name, since the links between cards run a copy of `upload`. */
 static enum ceiling kind_of(const struct problem *problem) {
-    return (enum ceiling)(problem->bench - ceiling_cases);
+    enum ceiling kind = 0;
+    while (kind < CEILING_COUNT - 1 && ceiling_cases[kind].name != problem->bench->name)
+        kind++;
+    return kind;
+}
+
+bool ceiling_counts_flops(enum ceiling ceiling) {
+    return ceiling == CEILING_FP32 || ceiling == CEILING_FP64 || ceiling == CEILING_NO_FMA ||
+           ceiling == CEILING_NO_SIMD;
 }
 
 static bool is_arithmetic(const struct problem *problem) {
-    return kind_of(problem) == CEILING_FP32 || kind_of(problem) == CEILING_FP64;
+    return ceiling_counts_flops(kind_of(problem));
 }
 
 static struct rows array_rows(const struct problem *problem, int array) {
@@ -67,7 +78,8 @@ static struct work count(const struct problem *problem, const struct variant *va
     const double elements = problem->values[ELEMENTS];
     struct work work = {.bytes = elements * (double)moved->bytes,
                         .working_set = (double)moved->arrays * (double)array_bytes(problem)};
-    work.flops = is_arithmetic(problem) ? 2 * elements * problem->values[ITERATIONS] : 0;
+    const double each = kind_of(problem) == CEILING_NO_FMA ? 1 : 2;
+    work.flops = is_arithmetic(problem) ? each * elements * problem->values[ITERATIONS] : 0;
     work.units = is_arithmetic(problem) ? work.flops : work.bytes;
     return work;
 }
@@ -82,7 +94,8 @@ static void plan(const struct problem *problem, const struct variant *variant,
         plan->buffer_bytes[B] = sum_count(problem, device) * sizeof(uint32_t);
     if (kind == CEILING_UPLOAD || kind == CEILING_DOWNLOAD)
         plan->staging_bytes = array_bytes(problem);
-    TEXT_SET(plan->constants, "FP64=%d", problem->bench->fp64);
+    TEXT_SET(plan->constants, "FP64=%d NO_FMA=%d NO_SIMD=%d", problem->bench->fp64,
+             kind == CEILING_NO_FMA, kind == CEILING_NO_SIMD);
 }
 
 static void make_row(const struct job *job, struct row row, void *data) {
@@ -163,11 +176,6 @@ static void compare_row(const struct job *job, struct row at, const void *data,
     }
 }
 
-static void add_sum(void *total, size_t row, const void *sum) {
-    (void)row;
-    *(uint32_t *)total += *(const uint32_t *)sum;
-}
-
 /* The sums wrap at 2^32, so any order of adding gives one total, to which every element counts. */
 static void compare_sums(struct job *job, struct deviation *deviation) {
     uint32_t expected = 0;
@@ -175,11 +183,8 @@ static void compare_sums(struct job *job, struct deviation *deviation) {
 #pragma omp parallel for reduction(+ : expected)
     for (size_t element = 0; element < elements; element++)
         expected += (uint32_t)input_value(element, A);
-    uint32_t found = 0;
-    struct error unused; /* the device keeps the failure */
-    job_visit_rows(job, (struct rows){B, sum_count(job->problem, job->device->info), sizeof found},
-                   add_sum, &found, &unused);
-    deviation_note(deviation, fabs((double)found - expected), "the sum", 0, 0);
+    expect_total(job, (struct rows){B, sum_count(job->problem, job->device->info), sizeof expected},
+                 expected, deviation);
 }
 
 static void compare(struct job *job, struct deviation *deviation) {
@@ -210,6 +215,7 @@ static void compare(struct job *job, struct deviation *deviation) {
 static const struct parameter for_memory[] = PARAMETERS(0);
 static const struct parameter for_fp32[] = PARAMETERS(8192);
 static const struct parameter for_fp64[] = PARAMETERS(4096);
+static const struct parameter for_scalars[] = PARAMETERS(1024);
 
 #define CPU_MEMORY_SHAPES(more)                                                                    \
     "PARTS=1 AHEAD=0" more, "PARTS=1 AHEAD=2048" more, "PARTS=2 AHEAD=0" more,                     \
@@ -242,12 +248,19 @@ static const struct variant computing[] = {
      {"GROUP=256 ITEMS=8", "GROUP=128 ITEMS=16", "GROUP=256 ITEMS=4", "GROUP=512 ITEMS=2"}},
     {0},
 };
+static const struct variant computing_on_cpus[] = {{"tuned", {""}}, {0}};
 static const struct variant transferring[] = {{"tuned", {0}, {"GROUP=256 ITEMS=1"}}, {0}};
 
 #define CEILING(its_name, its_unit, its_parameters, its_variants)                                  \
     .name = (its_name), .version = 1, .unit = (its_unit), .parameters = (its_parameters),          \
     .variants = (its_variants), .kernels = &ceilings_kernels, .define = define, .solve = solve,    \
     .count = count, .plan = plan, .reset = reset, .run = run, .compare = compare
+
+#define CACHE(its_name)                                                                            \
+    .name = (its_name), .version = 1, .unit = "B", .parameters = cache_parameters,                 \
+    .variants = cache_variants, .kernels = &ceilings_kernels, .define = cache_define,              \
+    .solve = solve, .count = cache_count, .plan = cache_plan, .reset = cache_reset,                \
+    .run = cache_run, .compare = cache_compare
 
 const struct bench_case ceiling_cases[CEILING_COUNT] = {
     [CEILING_READ] = {CEILING("read", "B", for_memory, reading)},
@@ -257,4 +270,22 @@ const struct bench_case ceiling_cases[CEILING_COUNT] = {
     [CEILING_FP64] = {CEILING("fp64", "FLOP", for_fp64, computing), .fp64 = true},
     [CEILING_UPLOAD] = {CEILING("upload", "B", for_memory, transferring)},
     [CEILING_DOWNLOAD] = {CEILING("download", "B", for_memory, transferring)},
+    [CEILING_L1] = {CACHE("l1")},
+    [CEILING_L2] = {CACHE("l2")},
+    [CEILING_L3] = {CACHE("l3")},
+    [CEILING_NO_FMA] = {CEILING("fp32-no-fma", "FLOP", for_fp64, computing)},
+    [CEILING_NO_SIMD] = {CEILING("fp32-no-simd", "FLOP", for_scalars, computing_on_cpus)},
+    [CEILING_LAUNCH] = {.name = "launch",
+                        .version = 1,
+                        .unit = "launches",
+                        .parameters = for_memory,
+                        .variants = latency_variants,
+                        .kernels = &ceilings_kernels,
+                        .define = define,
+                        .solve = solve,
+                        .count = latency_count,
+                        .plan = latency_plan,
+                        .reset = latency_reset,
+                        .run = latency_run,
+                        .compare = latency_compare},
 };

@@ -1,4 +1,4 @@
-/* The ceilings on a CPU. Constants: FP64, PARTS, AHEAD, STREAM.
+/* The ceilings on a CPU. Constants: FP64, NO_FMA, NO_SIMD, PARTS, AHEAD, STREAM.
  *
  * A core's bandwidth is set by how many misses it keeps in flight. So a thread may walk PARTS
  * stretches of its share at once, and prefetch AHEAD bytes along each. */
@@ -55,12 +55,41 @@ KERNEL_INLINE vu32 walk(const struct cpu_call *call, enum access access) {
     return sum;
 }
 
-static void ceiling_read(const struct cpu_call *call) {
-    const vu32 lanes = walk(call, READ);
+KERNEL_INLINE void leave_sum(const struct cpu_call *call, vu32 lanes) {
     uint32_t sum = 0;
     for (int lane = 0; lane < F32_LANES; lane++)
         sum += lanes[lane];
     ((uint32_t *)call->buffers[1])[call->thread] = sum;
+}
+
+static void ceiling_read(const struct cpu_call *call) {
+    leave_sum(call, walk(call, READ));
+}
+
+static void ceiling_reread(const struct cpu_call *call) {
+    enum { SUMS = 8, CHUNK_VECTORS = CEILING_CHUNK / F32_LANES };
+    const struct ceiling_arguments arguments = *(const struct ceiling_arguments *)call->arguments;
+    const struct range chunks = cpu_share(call, arguments.elements / CEILING_CHUNK);
+    const vu32 *vectors = call->buffers[0];
+    vu32 sums[SUMS] = {0};
+    for (uint32_t done = 0; done < arguments.iterations; done++) {
+        __asm__ volatile("" : "+r"(vectors)); /* or passes could be merged */
+        for (const vu32 *next = vectors + chunks.begin * CHUNK_VECTORS;
+             next < vectors + chunks.end * CHUNK_VECTORS; next += SUMS) {
+            UNROLL
+            for (int i = 0; i < SUMS; i++)
+                sums[i] += next[i];
+        }
+    }
+    UNROLL
+    for (int i = 1; i < SUMS; i++)
+        sums[0] += sums[i];
+    leave_sum(call, sums[0]);
+}
+
+static void ceiling_launch(const struct cpu_call *call) {
+    if (call->thread == 0)
+        ++*(uint32_t *)call->buffers[0];
 }
 
 static void ceiling_copy(const struct cpu_call *call) {
@@ -78,15 +107,18 @@ static void ceiling_update(const struct cpu_call *call) {
 /* Enough independent chains to fill two pipes of six stages, and more where registers allow. */
 enum { CHAINS = VECTOR_REGISTERS * 3 / 4 };
 
-KERNEL_INLINE vf32 multiply_add(vf32 value, const struct ceiling_arguments arguments, bool fp64) {
-    if (fp64)
+enum link { FUSED_FP32, FUSED_FP64, ADDITION };
+
+KERNEL_INLINE vf32 extend(vf32 value, const struct ceiling_arguments arguments, enum link link) {
+    if (link == FUSED_FP64)
         return (vf32)((vf64)value * (double)arguments.factor + (double)arguments.addend);
-    return value * arguments.factor + arguments.addend;
+    return link == ADDITION ? value + arguments.addend
+                            : value * arguments.factor + arguments.addend;
 }
 
-KERNEL_INLINE void run_chains(const struct cpu_call *call, bool fp64) {
+KERNEL_INLINE void run_chains(const struct cpu_call *call, enum link link) {
     const struct ceiling_arguments arguments = *(const struct ceiling_arguments *)call->arguments;
-    const size_t vectors = arguments.elements * (fp64 ? 8 : 4) / VECTOR_BYTES;
+    const size_t vectors = arguments.elements * (link == FUSED_FP64 ? 8 : 4) / VECTOR_BYTES;
     for (size_t first; (first = cpu_next_task(call) * CHAINS) < vectors;) {
         vf32 chains[CHAINS];
         UNROLL
@@ -95,7 +127,7 @@ KERNEL_INLINE void run_chains(const struct cpu_call *call, bool fp64) {
         for (uint32_t done = 0; done < arguments.iterations; done += 2) {
             UNROLL
             for (int i = 0; i < CHAINS; i++)
-                chains[i] = multiply_add(multiply_add(chains[i], arguments, fp64), arguments, fp64);
+                chains[i] = extend(extend(chains[i], arguments, link), arguments, link);
         }
         UNROLL
         for (int i = 0; i < CHAINS; i++)
@@ -103,15 +135,52 @@ KERNEL_INLINE void run_chains(const struct cpu_call *call, bool fp64) {
     }
 }
 
+/* Keeps the compiler from making vectors of the chains. */
+KERNEL_INLINE float kept_scalar(float value) {
+#if defined(__x86_64__)
+    __asm__("" : "+v"(value));
+#elif defined(__aarch64__)
+    __asm__("" : "+w"(value));
+#else
+    __asm__("" : "+g"(value));
+#endif
+    return value;
+}
+
+static void run_scalar_chains(const struct cpu_call *call) {
+    const struct ceiling_arguments arguments = *(const struct ceiling_arguments *)call->arguments;
+    const struct range share = cpu_share(call, arguments.elements / CHAINS);
+    for (size_t first = share.begin * CHAINS; first < share.end * CHAINS; first += CHAINS) {
+        float chains[CHAINS];
+        UNROLL
+        for (int i = 0; i < CHAINS; i++)
+            chains[i] = ((const float *)call->buffers[0])[first + i];
+        for (uint32_t done = 0; done < arguments.iterations; done++) {
+            UNROLL
+            for (int i = 0; i < CHAINS; i++)
+                chains[i] = kept_scalar(chains[i] * arguments.factor + arguments.addend);
+        }
+        UNROLL
+        for (int i = 0; i < CHAINS; i++)
+            ((float *)call->buffers[1])[first + i] = chains[i];
+    }
+}
+
 static void ceiling_flops(const struct cpu_call *call) {
-    if (constant_value(call->constants, "FP64"))
-        run_chains(call, true);
+    if (constant_value(call->constants, "NO_SIMD"))
+        run_scalar_chains(call);
+    else if (constant_value(call->constants, "NO_FMA"))
+        run_chains(call, ADDITION);
+    else if (constant_value(call->constants, "FP64"))
+        run_chains(call, FUSED_FP64);
     else
-        run_chains(call, false);
+        run_chains(call, FUSED_FP32);
 }
 
 CPU_KERNELS = {{"ceiling_read", ceiling_read},
+               {"ceiling_reread", ceiling_reread},
                {"ceiling_copy", ceiling_copy},
                {"ceiling_update", ceiling_update},
                {"ceiling_flops", ceiling_flops},
+               {"ceiling_launch", ceiling_launch},
                {0}};

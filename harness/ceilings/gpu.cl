@@ -1,4 +1,5 @@
-/* The ceilings on a GPU. Constants: FP64, GROUP, ITEMS (vectors or chains for each thread). */
+/* The ceilings on a GPU. Constants: FP64, NO_FMA, GROUP, ITEMS (vectors or chains for each thread).
+ */
 #include "harness/ceilings/arguments.h"
 
 #if FP64
@@ -12,17 +13,7 @@ FUNCTION size_t item_index(int item) {
     return ((size_t)group_index() * ITEMS + item) * GROUP + local_index();
 }
 
-/* Its shapes cover CEILING_SUM_ELEMENTS with one group. */
-KERNEL(GROUP)
-void ceiling_read(GLOBAL const uint4 *RESTRICT a, GLOBAL uint32_t *RESTRICT sums,
-                  struct ceiling_arguments arguments) {
-    LOCAL_ARRAY uint32_t partial[GROUP];
-    uint32_t sum = 0;
-    UNROLL
-    for (int i = 0; i < ITEMS; i++) {
-        const uint4 value = a[item_index(i)];
-        sum += value.x + value.y + value.z + value.w;
-    }
+FUNCTION void leave_sum(uint32_t sum, LOCAL uint32_t *partial, GLOBAL uint32_t *sums) {
     partial[local_index()] = sum;
     for (uint32_t kept = GROUP / 2; kept > 0; kept /= 2) {
         group_barrier();
@@ -31,6 +22,46 @@ void ceiling_read(GLOBAL const uint4 *RESTRICT a, GLOBAL uint32_t *RESTRICT sums
     }
     if (local_index() == 0)
         sums[group_index()] = partial[0];
+}
+
+FUNCTION uint32_t sum_of(uint4 value) {
+    return value.x + value.y + value.z + value.w;
+}
+
+/* The shapes of this and the next cover CEILING_SUM_ELEMENTS with one group. */
+KERNEL(GROUP)
+void ceiling_read(GLOBAL const uint4 *RESTRICT a, GLOBAL uint32_t *RESTRICT sums,
+                  struct ceiling_arguments arguments) {
+    LOCAL_ARRAY uint32_t partial[GROUP];
+    uint32_t sum = 0;
+    UNROLL
+    for (int i = 0; i < ITEMS; i++)
+        sum += sum_of(a[item_index(i)]);
+    leave_sum(sum, partial, sums);
+}
+
+/* The groups together walk round and round the array. */
+KERNEL(GROUP)
+void ceiling_reread(GLOBAL const uint4 *RESTRICT a, GLOBAL uint32_t *RESTRICT sums,
+                    struct ceiling_arguments arguments) {
+    LOCAL_ARRAY uint32_t partial[GROUP];
+    const uint32_t pieces = (uint32_t)(arguments.elements / CEILING_SUM_ELEMENTS);
+    const uint32_t stride = group_count() % pieces;
+    uint32_t piece = group_index() % pieces;
+    uint32_t sum = 0;
+    for (uint32_t done = 0; done < arguments.iterations; done++) {
+        UNROLL
+        for (int i = 0; i < ITEMS; i++)
+            sum += sum_of(a[(piece * ITEMS + i) * GROUP + local_index()]);
+        piece += stride;
+        piece -= piece >= pieces ? pieces : 0;
+    }
+    leave_sum(sum, partial, sums);
+}
+
+KERNEL(GROUP) void ceiling_launch(GLOBAL uint32_t *count) {
+    if (global_index() == 0)
+        ++*count;
 }
 
 KERNEL(GROUP)
@@ -76,7 +107,8 @@ void ceiling_flops(GLOBAL const real *RESTRICT a, GLOBAL real *RESTRICT b,
     for (uint32_t done = 0; done < arguments.iterations; done += 64) {
         UNROLL
         for (int i = 0; i < 64 * ITEMS; i++)
-            chains[i % ITEMS] = fma(chains[i % ITEMS], factor, addend);
+            chains[i % ITEMS] =
+                NO_FMA ? chains[i % ITEMS] + addend : fma(chains[i % ITEMS], factor, addend);
     }
     UNROLL
     for (int i = 0; i < ITEMS; i++)

@@ -49,7 +49,6 @@ static void launch_across_queues(struct device *device) {
                                   GROUP,   GROUP * sizeof addend};
     device_fill(device, &count, 0, 0, count.bytes);
     device_upload(device, &numbers, 0, host, numbers.bytes);
-    device_mark(device, 0);
     for (int i = 0; i < 51; i++)
         device_launch(device, program, &launch);
     device_mark(device, 1);
@@ -63,7 +62,6 @@ static void launch_across_queues(struct device *device) {
     cr_expect_eq(counted, 51 * COUNT, "%s", device->info->handle);
     for (uint32_t i = 0; i < COUNT; i++)
         cr_assert_eq(host[i], 51 * addend + (i ^ (GROUP - 1)), "%s", device->info->handle);
-    cr_expect_gt(device_seconds_between(device, 0, 1), 0, "%s", device->info->handle);
     device_discard(device, program);
     device_release(device, &numbers);
     device_release(device, &count);

@@ -29,9 +29,9 @@ Test(cases, every_variant_and_shape_is_right_under_cuda) {
 Test(cases, every_ceiling_is_right_in_every_shape) {
     const struct test_devices devices = devices_of(NULL);
     for (size_t i = 0; i < CEILING_COUNT; i++) {
-        const bool arithmetic = i == CEILING_FP32 || i == CEILING_FP64;
-        expect_right(solved_problem(&ceiling_cases[i], NULL, arithmetic ? "iterations=128" : ""),
-                     devices, true);
+        const bool cache = i >= CEILING_L1 && i <= CEILING_L3;
+        const char *settings = cache ? "elements=28672 groups=5 bytes=1e6" : "iterations=128";
+        expect_right(solved_problem(&ceiling_cases[i], NULL, settings), devices, true);
     }
 }
 

@@ -1,9 +1,9 @@
 /* Prints the pixels a second of libjpeg-turbo on the standard job of the mjpeg case: the same
  * frames, quality and sampling, from RGB to memory, a frame to each OpenMP thread. */
 #include "base/clock.h"
+#include "base/statistics.h"
 #include "benchmarks/mjpeg/movie.h"
 #include "benchmarks/workload.h"
-#include "harness/statistics.h"
 
 #include <stdlib.h>
 

@@ -66,8 +66,9 @@ Test(run, a_row_follows_from_its_samples_and_its_roof) {
     cr_expect_eq(balance, 0);
     const struct csv_table kernels = read_csv("run/kernels.csv");
     cr_expect_eq(csv_cell_number(&kernels, 0, "calls"), 20);
-    cr_expect_str_eq(succeed("cut -d, -f2 run/ceilings.csv | xargs"),
-                     "ceiling read copy update fp32 fp64\n");
+    cr_expect_str_eq(
+        succeed("cut -d, -f2 run/ceilings.csv | grep -vE '^(l[123]|read-numa.*)$' | xargs"),
+        "ceiling read copy update fp32 fp64 fp32-no-fma fp32-no-simd launch\n");
 }
 
 Test(run, the_table_fits_a_terminal_of_80_columns) {
@@ -76,7 +77,8 @@ Test(run, the_table_fits_a_terminal_of_80_columns) {
             "--tune-time 0 "
             "--no-report 2>/dev/null' /dev/null | tr -d '\\r' | grep -E "
             "'^(ceilings|cpu|case|cmp|mandelbrot-f64) ' >table");
-    cr_expect_str_eq(succeed("awk 'length($0) <= 80' table | wc -l"), "5\n");
+    cr_expect_str_empty(succeed("awk 'length($0) > 80' table"));
+    cr_expect_str_eq(succeed("wc -l <table"), "8\n");
 }
 
 Test(run, transfers_count_toward_the_total_of_an_opencl_device) {
@@ -140,6 +142,11 @@ Test(run, bad_input_gets_one_line_and_no_folder) {
         {"run --size", "--size"},
         {"run --threads 0", "--threads 0"},
         {"run --threads 99999", "processors"},
+        {"run --sweep colour", "unknown sweep 'colour'"},
+        {"run heat --sweep size --set width=99", "chooses the dimensions of heat"},
+        {"run --sweep size --size tiny", "choose a larger one"},
+        {"run --watts 300", "--watts 300"},
+        {"run --watts 300,20", "the higher one under load"},
         {"run --isa mmx", "unknown instruction set"},
         {"run heat --set colour=3", "unknown key 'colour'"},
         {"run heat --set width", "KEY=VALUE"},

@@ -42,6 +42,8 @@ void enter_scratch_folder(void) {
     TEXT_SET(search, "%s:%s", program_folder().text, getenv("PATH"));
     setenv("PATH", search, 1);
     setenv("SOURCE", SOURCE_FOLDER, 1);
+    setenv("STAND_INS", path_join(program_folder().text, "stand-ins").text, 1);
+    setenv("ARCHBENCH_SYSFS", path_join(scratch, "sys").text, 1);
     setenv("XDG_CACHE_HOME", path_join(scratch, "cache").text, 1);
     setenv("POCL_CACHE_DIR", path_join(program_folder().text, "pocl-cache").text, 0);
     unsetenv("ARCHBENCH_RESULTS");
@@ -143,7 +145,22 @@ struct csv_table read_csv(const char *path) {
     cr_assert(csv_read(path, &table, &error), "%s", error.message);
     keep(table.cells);
     keep(table.storage);
+    keep(table.lines);
     return table;
+}
+
+size_t row_with(const struct csv_table *table, const char *column, const char *text) {
+    for (size_t row = 0; row < table->row_count; row++) {
+        if (text_equal(csv_cell(table, row, column), text))
+            return row;
+    }
+    cr_assert_fail("no row has %s '%s'", column, text);
+    return 0;
+}
+
+void write_text(const char *path, const char *text) {
+    struct error error;
+    cr_assert(file_replace(path, text, &error), "%s", error.message);
 }
 
 const char *machine_fact(const char *run_folder, const char *key) {

@@ -6,7 +6,7 @@
 #include <criterion/criterion.h>
 
 /* For TestSuite. In the folder, the programs under test are on the PATH, $SOURCE is the checkout,
- * and the tuner's cache starts empty. */
+ * $STAND_INS holds libraries, sensors are sought in sys/, and the tuner's cache starts empty. */
 #define IN_SCRATCH_FOLDER .init = enter_scratch_folder, .fini = leave_scratch_folder
 void enter_scratch_folder(void);
 void leave_scratch_folder(void);
@@ -38,6 +38,11 @@ void expect_refusal(const char *arguments, const char *cause);
 void check_contains(const char *text, const char *part, const char *file, int line);
 
 struct csv_table read_csv(const char *path);
+
+/* The first row with that text in a column, which must exist. */
+size_t row_with(const struct csv_table *table, const char *column, const char *text);
+
+void write_text(const char *path, const char *text);
 
 /* The value of a key in a run's machine.csv. */
 const char *machine_fact(const char *run_folder, const char *key);

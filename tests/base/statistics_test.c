@@ -1,4 +1,4 @@
-#include "harness/statistics.h"
+#include "base/statistics.h"
 
 #include "base/sizes.h"
 
@@ -29,4 +29,11 @@ Test(statistics, five_samples_give_a_median_but_no_interval) {
     cr_expect_eq(estimate.median, 3);
     cr_expect(isnan(estimate.low) && isnan(estimate.high) && isinf(estimate_spread(estimate)));
     cr_expect(isnan(estimate_of_ranks(0).median));
+}
+
+Test(statistics, student_matches_the_printed_tables) {
+    cr_expect_float_eq(student_limit(1, 0.05), 12.706, 1e-3);
+    cr_expect_float_eq(student_limit(2, 0.05), 4.303, 1e-3);
+    cr_expect_float_eq(student_limit(5, 0.01), 4.032, 1e-3);
+    cr_expect_float_eq(student_limit(30, 0.001), 3.646, 1e-3);
 }

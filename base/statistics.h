@@ -1,4 +1,4 @@
-/* The median and its interval, with no assumption about the distribution. */
+/* The median with its interval, which assumes no distribution, and Student's t. */
 #pragma once
 
 #include <stddef.h>
@@ -19,3 +19,10 @@ struct estimate estimate_median(const struct samples *samples);
 
 /* The interval's longer side as a fraction of the median; infinite without an interval. */
 double estimate_spread(struct estimate estimate);
+
+/* Sorts the values. NaN if there are none. */
+double median_of(double *values, size_t count);
+
+/* Student's t: the multiple of a standard error that chance exceeds, to either side, with
+ * probability `risk`. */
+double student_limit(size_t freedom, double risk);

@@ -1,0 +1,73 @@
+#include "backends/timeline.h"
+
+#include "backends/backend.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+void timeline_start(struct timeline *timeline, struct device *device) {
+    timeline->count = timeline->read = 0;
+    device->timeline = timeline;
+}
+
+static void read_oldest(struct device *device) {
+    struct timeline *timeline = device->timeline;
+    const size_t oldest = timeline->read++;
+    device->failed = device->failed || !device->backend->read_times(
+                                           device, oldest, &timeline->commands[oldest].times);
+}
+
+static bool make_room(struct timeline *timeline, struct error *error) {
+    if (timeline->count < timeline->capacity)
+        return true;
+    const size_t capacity = 2 * timeline->capacity + TIMELINE_POOL;
+    struct timeline_command *commands = realloc(timeline->commands, capacity * sizeof *commands);
+    if (!commands)
+        return FAIL(error, "out of memory for the timeline");
+    timeline->commands = commands;
+    timeline->capacity = capacity;
+    return true;
+}
+
+void timeline_before(struct device *device, const char *name, size_t bytes) {
+    struct timeline *timeline = device->timeline;
+    if (!timeline)
+        return;
+    if (timeline->count - timeline->read == TIMELINE_POOL)
+        read_oldest(device);
+    device->failed = device->failed || !make_room(timeline, &device->error);
+    if (device->failed)
+        return;
+    timeline->commands[timeline->count] =
+        (struct timeline_command){name, bytes, device->queue, {NAN, NAN, NAN, NAN}};
+    device->failed = !device->backend->stamp(device, timeline->count, false);
+}
+
+void timeline_after(struct device *device) {
+    if (device->timeline && !device->failed)
+        device->failed = !device->backend->stamp(device, device->timeline->count++, true);
+}
+
+void timeline_stop(struct device *device) {
+    struct timeline *timeline = device->timeline;
+    if (!timeline)
+        return;
+    while (timeline->read < timeline->count)
+        read_oldest(device);
+    device->timeline = NULL;
+    double origin = INFINITY;
+    for (size_t i = 0; i < timeline->count; i++) {
+        const struct command_times *times = &timeline->commands[i].times;
+        origin = fmin(origin, fmin(times->queued, times->started));
+    }
+    for (size_t i = 0; i < timeline->count; i++) {
+        struct command_times *times = &timeline->commands[i].times;
+        *times = (struct command_times){times->queued - origin, times->submitted - origin,
+                                        times->started - origin, times->ended - origin};
+    }
+}
+
+void timeline_free(struct timeline *timeline) {
+    free(timeline->commands);
+    *timeline = (struct timeline){0};
+}

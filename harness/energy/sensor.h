@@ -1,0 +1,45 @@
+/* What a device's own sensors tell: energy, clocks and temperature.
+ *
+ * They are read under /sys, or under $ARCHBENCH_SYSFS. NVML starts a driver, so open one in a
+ * child. */
+#pragma once
+
+#include "backends/device_info.h"
+#include "base/files.h"
+
+/* What is not known is NaN. */
+struct device_state {
+    double clock_hz, memory_clock_hz, celsius;
+    const char *throttling; /* its cause, as a literal; NULL if there is none or it is not known */
+};
+
+enum { MAX_ZONES = 32 };
+
+struct sensor {
+    const char *source;   /* "nvml", "rapl" or "hwmon"; NULL if no energy can be read */
+    const char *covers;   /* "card", "socket" or "socket+dram" */
+    double least_seconds; /* of a reading that can be trusted */
+
+    /* One of these is set if `source` is. Both give NaN on failure. */
+    double (*joules)(struct sensor *sensor); /* since some moment; call it every few seconds */
+    double (*watts)(struct sensor *sensor);
+
+    struct device_state (*state)(struct sensor *sensor); /* may be NULL */
+
+    void *card;        /* NVML's */
+    struct path hwmon; /* a folder */
+    size_t zone_count;
+    struct zone {
+        char entry[48], name[32];
+        double range, last, total; /* in microjoules */
+    } zones[MAX_ZONES];
+};
+
+/* False, with the cause and what to do, if it reads no energy; it may still tell the state. */
+bool sensor_open(struct sensor *sensor, const struct device_info *device, struct error *error);
+
+struct device_state sensor_state(struct sensor *sensor);
+
+/* For the sources. */
+struct path sensor_path(const char *under_sys);
+double sensor_number(const char *folder, const char *file);

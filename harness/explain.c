@@ -1,0 +1,90 @@
+#include "harness/explain.h"
+
+#include "base/clock.h"
+#include "harness/trace.h"
+
+#include <stdlib.h>
+#include <unistd.h>
+
+void explain_with_picture(struct rig *rig, const char *path) {
+    const struct bench_case *bench = rig->job.problem->bench;
+    struct picture picture = {0};
+    struct error ignored; /* the report does without */
+    activity_note(rig->activity, "drawing its output");
+    if (bench->sketch && bench->sketch(&rig->job, &picture, &ignored) &&
+        !picture_finish_small(&picture, path, &ignored))
+        unlink(path);
+    free(picture.pixels);
+}
+
+static double run_recorded(struct rig *rig, struct timeline *timeline, size_t jobs) {
+    rig_make_room(rig, jobs);
+    timeline_start(timeline, rig->job.device);
+    const double seconds = rig_run(rig, jobs);
+    timeline_stop(rig->job.device);
+    return seconds;
+}
+
+/* Batches with and without recording take turns, and so does which of them goes first. */
+static struct estimate recording_overhead(struct rig *rig, size_t jobs, double budget) {
+    enum { FEWEST_PAIRS = 2 };
+    struct timeline timeline = {0};
+    struct samples costs = {0};
+    run_recorded(rig, &timeline, jobs); /* fills the pool */
+    const double end = clock_seconds() + budget;
+    while (costs.count < FEWEST_PAIRS ||
+           (costs.count < MAX_SAMPLES && clock_seconds() < end && !rig->job.device->failed)) {
+        activity_note(rig->activity, "timing the profiler");
+        const double before = costs.count % 2 ? rig_time(rig, jobs) : 0;
+        const double recorded = run_recorded(rig, &timeline, jobs) / (double)jobs;
+        const double plain = costs.count % 2 ? before : rig_time(rig, jobs);
+        costs.values[costs.count++] = recorded / plain - 1;
+    }
+    timeline_free(&timeline);
+    return estimate_median(&costs);
+}
+
+static void save_trace(const struct task *task, struct rig *rig, const struct timeline *job,
+                       struct outcome *outcome) {
+    outcome->trace_overhead =
+        recording_overhead(rig, outcome->timing.jobs_per_sample, task->effort.sampling);
+    char subject[256];
+    TEXT_SET(subject, "%s %s on %s", task_name(task), task->variant->name, task->device->handle);
+    const struct trace trace = {subject, job,
+                                task->device->runs_cpu_kernels ? NULL : rig->check_timeline,
+                                outcome->trace_overhead.median};
+    struct error error;
+    if (!trace_write(&trace, task->explanations->trace_path, &error))
+        outcome_note(outcome, "unsaved", "%s", error.message);
+}
+
+static void record_timeline(const struct task *task, struct rig *rig, struct outcome *outcome) {
+    struct timeline timeline = {0};
+    activity_note(rig->activity, "profiling");
+    /* The check left the clocks low and the caches cold, which a short job would show. */
+    if (outcome->seconds.median < 1)
+        rig_time(rig, outcome->timing.jobs_per_sample);
+    run_recorded(rig, &timeline, 1);
+    if (!rig->job.device->failed)
+        profile_add_job(&outcome->profile, &timeline);
+    if (!rig->job.device->failed && task->explanations->trace_path)
+        save_trace(task, rig, &timeline, outcome);
+    timeline_free(&timeline);
+}
+
+void explain(const struct task *task, struct rig *rig, struct sensor *sensor,
+             struct outcome *outcome) {
+    /* Saving may have left other inputs on the device. */
+    if (task->save_folder)
+        rig_reset(rig);
+    record_timeline(task, rig, outcome);
+    if (sensor->source && !energy_measure(rig, sensor, outcome->seconds.median,
+                                          fmin(task->effort.sampling / 5, 5), &outcome->energy))
+        outcome_note(outcome, "unexplained", "%s gave no reading, so the energy is modelled",
+                     sensor->source);
+    const struct counter_plan *plan = task->explanations->counters;
+    struct error error;
+    if (task->device->runs_cpu_kernels && plan->count > 0 && !rig->job.device->failed &&
+        !counters_measure(rig, plan, outcome->timing.jobs_per_sample, &outcome->counts, &error))
+        outcome_note(outcome, "unexplained", "PAPI failed: %s", error.message);
+}

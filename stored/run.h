@@ -1,0 +1,71 @@
+/* A run folder in memory, for all that is made from runs afterwards. */
+#pragma once
+
+#include "base/csv.h"
+
+enum row_kind { ROW_RESULT, ROW_CEILING, ROW_TOGETHER, ROW_KINDS };
+
+/* A line of results.csv, ceilings.csv or together.csv. Absent text is "", and an absent number NaN.
+ */
+struct stored_row {
+    const struct stored_run *run;
+    enum row_kind kind;
+    size_t index;
+    const char *name; /* of the case or the ceiling */
+    const char *version, *size, *parameters, *input;
+    const char *device, *device_name, *device_id, *variant, *sweep;
+    const char *status, *flags, *unit;
+    bool ok;
+    double threads;
+    double rate, low, high; /* more is better: of a latency, they are the inverse */
+};
+
+struct stored_rows {
+    size_t count;
+    struct stored_row *items;
+};
+
+#define FOR_EACH_ROW(row, rows)                                                                    \
+    for (const struct stored_row *row = (rows).items;                                              \
+         (row) && (row) < (rows).items + (rows).count; (row)++)
+
+struct stored_run {
+    char *path;
+    const char *name; /* its label, or else its host */
+    const char *started;
+    struct stored_rows results, ceilings, together;
+    struct csv_table machine, tables[ROW_KINDS];
+};
+
+/* NULL on failure. */
+struct stored_run *stored_run_load(const char *folder, struct error *error);
+void stored_run_free(struct stored_run *run);
+
+/* From machine.csv. A device's facts have its handle as their scope. */
+const char *stored_fact(const struct stored_run *run, const char *key);
+const char *stored_device_fact(const struct stored_run *run, const char *device, const char *key);
+double stored_fact_number(const struct stored_run *run, const char *key);
+
+/* Any column. */
+const char *row_text(const struct stored_row *row, const char *column);
+double row_number(const struct stored_row *row, const char *column);
+
+/* Whether both were asked the same: case, version, size, parameters and input. */
+bool rows_share_problem(const struct stored_row *a, const struct stored_row *b);
+
+/* Whether it is the host's own CPU under an API for GPUs. */
+bool row_is_emulated(const struct stored_row *row);
+
+/* Whether machines may be compared by it: `tuned`, on a real device, and no extra point of a sweep.
+ */
+bool row_is_contender(const struct stored_row *row);
+
+/* Whether no earlier row of its file has the same text in that column. */
+bool row_is_first_with(const struct stored_row *row, const char *column);
+
+/* NULL if the run has no such ceiling. */
+const struct stored_row *stored_ceiling(const struct stored_run *run, const char *device,
+                                        const char *name);
+
+/* Whether a line of samples.csv, kernels.csv or the like is about the row. */
+bool detail_is_of(const struct csv_table *details, size_t line, const struct stored_row *row);
