@@ -20,7 +20,7 @@ include(cmake/registry.cmake)
 add_library(archbench_core STATIC)
 target_link_libraries(archbench_core PUBLIC archbench_options)
 archbench_add_sources(archbench_core base backends benchmarks benchmarks/formats
-  benchmarks/primitives harness harness/energy stored plots)
+  benchmarks/primitives harness harness/energy stored analysis plots)
 archbench_add_workload(archbench_core harness/ceilings)
 
 archbench_find_folders(ARCHBENCH_WORKLOADS benchmarks workload.c)
@@ -40,6 +40,7 @@ foreach(template IN LISTS chart_templates)
   get_filename_component(chart ${template} NAME_WE)
   archbench_embed(archbench_core ${chart}_template ${template})
 endforeach()
+archbench_embed(archbench_core page_style ${PROJECT_SOURCE_DIR}/plots/page.css)
 
 include(cmake/build_info.cmake)
 

@@ -15,13 +15,13 @@ struct spelling {
 };
 
 bool sheet_is_currency(const char *unit) {
-    static const char *const signs[] = {"$", "€",  "£",  "¥",  "₹",  "₩",  "₽", "₪",
-                                        "₺", "円", "元", "kr", "zł", "Kč", "Fr"};
-    for (size_t i = 0; i < COUNT_OF(signs); i++) {
-        if (strstr(unit, signs[i]))
-            return true;
-    }
-    return strlen(unit) == 3 && strspn(unit, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == 3 && unit[2] != 'B';
+    /* A dollar may have its country before it. Anything else beside a sign, such as the k of k€, is
+     * not money. */
+    const size_t capitals = strspn(unit, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
+    const bool multiplied = text_has_word("K$ M$", unit);
+    return text_has_word("€ £ ¥ ₹ ₩ ₽ ₪ ₺ 円 元 kr kr. zł Kč Fr. Rs Rs.", unit) ||
+           (capitals == 3 && !unit[3]) ||
+           (capitals <= 2 && text_equal(unit + capitals, "$") && !multiplied);
 }
 
 static size_t grouping_mark_bytes(const char *text) {

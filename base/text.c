@@ -97,6 +97,13 @@ struct short_text text_exact(double value) {
     return result;
 }
 
+struct short_text text_fixed(double value, int decimals) {
+    struct short_text result = {"-"};
+    if (!isnan(value))
+        TEXT_SET(result.text, "%.*f", decimals, value);
+    return result;
+}
+
 struct short_text text_si(double value, const char *unit) {
     static const char *const prefixes[] = {"n", "u", "m", "", "k", "M", "G", "T", "P"};
     int prefix = 3;
@@ -126,4 +133,37 @@ struct short_text text_utc(time_t moment) {
     if (gmtime_r(&moment, &parts))
         strftime(result.text, sizeof result.text, "%Y-%m-%dT%H:%M:%SZ", &parts);
     return result;
+}
+
+void text_write_markup(FILE *file, const char *text) {
+    for (size_t bytes; *text; text += bytes ? bytes : 1) {
+        bytes = text_character_bytes(text);
+        if (bytes == 0 || ((unsigned char)*text < ' ' && *text != '\n' && *text != '\t'))
+            fputs("&#xFFFD;", file);
+        else if (strchr("&<>\"'", *text))
+            fputs(*text == '&'   ? "&amp;"
+                  : *text == '<' ? "&lt;"
+                  : *text == '>' ? "&gt;"
+                  : *text == '"' ? "&quot;"
+                                 : "&#39;",
+                  file);
+        else
+            fwrite(text, 1, bytes, file);
+    }
+}
+
+double text_to_moment(const char *text) {
+    struct tm parts = {0};
+    return strptime(text, "%Y-%m-%dT%H:%M:%S", &parts) ? (double)timegm(&parts) : NAN;
+}
+
+bool text_to_duration(const char *text, double *seconds) {
+    char *unit = NULL;
+    *seconds = strtod(text, &unit);
+    *seconds *= text_equal(unit, "d")             ? 86400
+                : text_equal(unit, "h")           ? 3600
+                : text_has_word("m min", unit)    ? 60
+                : !*unit || text_equal(unit, "s") ? 1
+                                                  : NAN;
+    return unit != text && isfinite(*seconds);
 }

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stddef.h>
+#include <stdio.h>
 #include <time.h>
 
 /* Returned by value, so that several can be arguments of one printf. */
@@ -31,10 +32,20 @@ bool text_has_word(const char *words, const char *word);
 /* The bytes of the UTF-8 character at `text`; 0 at the end, or where there is no valid one. */
 size_t text_character_bytes(const char *text);
 
+/* As text of HTML or XML, also within quotes. What is not valid there becomes U+FFFD. */
+void text_write_markup(FILE *file, const char *text);
+
 /* True only if all of the text is one finite number. */
 bool text_to_number(const char *text, double *value);
 
+/* The reverse of text_utc, in seconds since 1970; NaN for other text. */
+double text_to_moment(const char *text);
+
+/* Seconds from "90", "90s", "15m", "2h" or "1d". */
+bool text_to_duration(const char *text, double *seconds);
+
 struct short_text text_exact(double value);                /* reads back as the same double */
+struct short_text text_fixed(double value, int decimals);  /* "-" for NaN */
 struct short_text text_si(double value, const char *unit); /* "3.41 Gcells/s" */
 struct short_text text_bytes(double bytes);                /* "1.5 GiB" */
 struct short_text text_utc(time_t moment);                 /* "2030-01-31T23:59:00Z" */

@@ -63,6 +63,7 @@ struct bench_case {
     const char *unit;       /* of work */
     const char *input_help; /* what --input may be; NULL if it takes none */
     bool reads_in_part;     /* `define` reaches for what it needs of the input, and cuts it there */
+    bool counts_by_answer;  /* `count` needs what `solve` leaves */
     bool fp64;
     double tolerance;
     const struct parameter *parameters; /* ending with {0} */

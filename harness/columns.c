@@ -21,13 +21,19 @@ static void device_cells(struct csv_writer *out, const struct device_info *devic
     csv_text(out, "device_id", device->id);
 }
 
+static void status_cells(struct csv_writer *out, const struct outcome *outcome) {
+    csv_text(out, "status", status_name(outcome->status));
+    csv_text(out, "reason", outcome->reason);
+    csv_text(out, "flags", outcome->flags);
+}
+
 static void sample_count(struct csv_writer *out, const struct outcome *outcome) {
     const size_t count = outcome->timing.job.count;
     csv_number(out, "samples", count > 0 ? (double)count : NAN);
 }
 
-static void result_times(struct csv_writer *out, const struct task *task,
-                         const struct outcome *outcome) {
+static void rate_cells(struct csv_writer *out, const struct task *task,
+                       const struct outcome *outcome) {
     const struct estimate seconds = outcome->seconds;
     csv_number(out, "work", outcome->work.units);
     csv_text(out, "unit", task->problem->bench->unit);
@@ -36,9 +42,14 @@ static void result_times(struct csv_writer *out, const struct task *task,
     csv_number(out, "rate_low", outcome->work.units / seconds.high);
     csv_number(out, "rate_high", outcome->work.units / seconds.low);
     sample_count(out, outcome);
+}
+
+static void result_times(struct csv_writer *out, const struct task *task,
+                         const struct outcome *outcome) {
+    rate_cells(out, task, outcome);
     const double transfers =
         task->device->runs_cpu_kernels ? 0 : outcome->upload_seconds + outcome->download_seconds;
-    csv_number(out, "total_seconds", seconds.median + transfers);
+    csv_number(out, "total_seconds", outcome->seconds.median + transfers);
     csv_number(out, "upload_seconds", outcome->upload_seconds);
     csv_number(out, "download_seconds", outcome->download_seconds);
 }
@@ -53,6 +64,20 @@ static void result_roof(struct csv_writer *out, const struct task *task,
     csv_number(out, "roof", outcome->roof);
     csv_number(out, "roof_fraction", outcome->roof_fraction);
     csv_text(out, "roof_device", bounded ? task->roofs->device->handle : "");
+}
+
+static void identity_cells(struct csv_writer *out, const struct task *task) {
+    const struct problem *problem = task->problem;
+    csv_number(out, "format", RUN_FORMAT);
+    csv_text(out, "case", problem->bench->name);
+    csv_number(out, "case_version", problem->bench->version);
+    csv_text(out, "size", problem->size_name);
+    csv_text(out, "parameters", problem->parameters);
+    csv_text(out, "input", problem->input_name);
+    csv_text(out, "device", task->device->handle);
+    device_cells(out, task->device);
+    csv_text(out, "variant", task->variant->name);
+    csv_number(out, "threads", task->device->is_host_cpu ? (double)task->device->units : NAN);
 }
 
 static void result_energy(struct csv_writer *out, const struct outcome *outcome) {
@@ -93,25 +118,13 @@ void write_result(FILE *file, const struct entry *entry) {
     entry = entry ? entry : &blank_entry;
     const struct task *task = entry->task;
     const struct outcome *outcome = entry->outcome;
-    const struct problem *problem = task->problem;
-    csv_number(out, "format", RUN_FORMAT);
-    csv_text(out, "case", problem->bench->name);
-    csv_number(out, "case_version", problem->bench->version);
-    csv_text(out, "size", problem->size_name);
-    csv_text(out, "parameters", problem->parameters);
-    csv_text(out, "input", problem->input_name);
-    csv_text(out, "device", task->device->handle);
-    device_cells(out, task->device);
-    csv_text(out, "variant", task->variant->name);
-    csv_number(out, "threads", task->device->is_host_cpu ? (double)task->device->units : NAN);
+    identity_cells(out, task);
     csv_text(out, "tuning", outcome->tuning);
     csv_text(out, "started", text_utc(outcome->started).text);
     csv_text(out, "ended", text_utc(outcome->ended).text);
-    csv_text(out, "status", status_name(outcome->status));
-    csv_text(out, "reason", outcome->reason);
-    csv_text(out, "flags", outcome->flags);
+    status_cells(out, outcome);
     csv_number(out, "error", outcome->error);
-    csv_number(out, "tolerance", problem->tolerance);
+    csv_number(out, "tolerance", task->problem->tolerance);
     csv_text(out, "figures", outcome->figures);
     result_times(out, task, outcome);
     result_roof(out, task, outcome);
@@ -144,14 +157,28 @@ void write_ceiling(FILE *file, const struct entry *entry) {
     csv_text(out, "ceiling", task_name(task));
     ceiling_value(out, task, outcome);
     sample_count(out, outcome);
-    csv_text(out, "status", status_name(outcome->status));
-    csv_text(out, "reason", outcome->reason);
-    csv_text(out, "flags", outcome->flags);
+    status_cells(out, outcome);
     csv_text(out, "tuning", outcome->tuning);
     csv_number(out, "work", outcome->work.units);
     csv_number(out, "working_set", outcome->work.working_set);
     device_cells(out, task->device);
     state_cells(out, &outcome->state);
     csv_number(out, "row", (double)entry->row);
+    csv_end_row(out);
+}
+
+void write_together(FILE *file, const struct entry *entry, double alone_seconds, size_t checks) {
+    struct csv_writer *out = &(struct csv_writer){file, .header = !entry};
+    entry = entry ? entry : &blank_entry;
+    const struct outcome *outcome = entry->outcome;
+    identity_cells(out, entry->task);
+    status_cells(out, outcome);
+    rate_cells(out, entry->task, outcome);
+    csv_number(out, "alone_rate", outcome->work.units / alone_seconds);
+    csv_number(out, "ratio", alone_seconds / outcome->seconds.median);
+    csv_number(out, "checks", checks > 0 ? (double)checks : NAN);
+    csv_number(out, "error", outcome->error);
+    csv_number(out, "celsius", outcome->state.celsius);
+    csv_number(out, "throttled_share", outcome->state.throttled_share);
     csv_end_row(out);
 }

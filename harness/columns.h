@@ -19,6 +19,7 @@ void write_trials(FILE *file, const struct entry *entry);
 void write_kernels(FILE *file, const struct entry *entry);
 void write_timeline(FILE *file, const struct entry *entry);
 void write_counters(FILE *file, const struct entry *entry);
+void write_together(FILE *file, const struct entry *entry, double alone_seconds, size_t checks);
 
 /* For those writers: a header is written by the code that writes the lines, from this blank. */
 extern const struct entry blank_entry;

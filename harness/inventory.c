@@ -21,7 +21,7 @@ struct probe_result {
     struct error error;
 };
 
-struct names {
+struct handles {
     size_t count;
     char items[MAX_DEVICES][32];
 };
@@ -61,7 +61,7 @@ static bool names_backend(const char *name, const struct backend *backend) {
     return number[strspn(number, "0123456789")] == '\0';
 }
 
-static bool split_selection(const char *selection, struct names *names, struct error *error) {
+static bool split_selection(const char *selection, struct handles *names, struct error *error) {
     for (const char *next = selection; next && names->count < COUNT_OF(names->items);) {
         char *name = names->items[names->count++];
         text_set(name, sizeof names->items[0], "%.*s", (int)strcspn(next, ","), next);
@@ -82,7 +82,7 @@ static bool split_selection(const char *selection, struct names *names, struct e
     return true;
 }
 
-static bool is_wanted(const struct backend *backend, const struct names *names) {
+static bool is_wanted(const struct backend *backend, const struct handles *names) {
     for (size_t i = 0; i < names->count; i++) {
         if (names_backend(names->items[i], backend))
             return true;
@@ -133,7 +133,7 @@ static void reconcile_caches(struct inventory *inventory) {
     }
 }
 
-static bool fill(struct inventory *inventory, const struct names *names,
+static bool fill(struct inventory *inventory, const struct handles *names,
                  const struct device_options *options, struct error *error) {
     for (size_t i = 0; i < MAX_BACKENDS && all_backends[i]; i++) {
         if (!is_wanted(all_backends[i], names))
@@ -160,7 +160,7 @@ static bool fill(struct inventory *inventory, const struct names *names,
 
 struct inventory *inventory_take(const char *selection, const struct device_options *options,
                                  struct error *error) {
-    struct names names = {0};
+    struct handles names = {0};
     if (!split_selection(selection, &names, error))
         return NULL;
     struct inventory *inventory = calloc(1, sizeof *inventory);

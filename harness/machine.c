@@ -6,6 +6,7 @@
 #include "base/host_load.h"
 #include "base/sizes.h"
 #include "base/text.h"
+#include "harness/identity.h"
 
 #include <ctype.h>
 #include <gnu/libc-version.h>
@@ -110,6 +111,8 @@ static void describe_program(struct fact_sink sink) {
     add(sink, "version", build_info.version);
     add(sink, "commit", build_info.commit);
     add(sink, "modified", build_info.modified);
+    add(sink, "program_hash", program_hash(NULL).text);
+    add(sink, "kernels_hash", kernels_hash().text);
     add(sink, "compiler", build_info.compiler);
     add(sink, "compiler_flags", build_info.flags);
     add(sink, "glibc", gnu_get_libc_version());

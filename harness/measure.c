@@ -34,6 +34,9 @@ static void choose_shape(struct measurement *state) {
         rig_use_shape(&state->rig, state->pick.shape);
     }
     TEXT_SET(state->outcome->tuning, "%s", state->pick.shape);
+    if (task->lacks_earlier_pick)
+        outcome_note(state->outcome, "own-tuning",
+                     "the earlier run has no pick for it that this program knows");
     if (task->shape_is_reused)
         outcome_note(state->outcome, "reused-tuning", "the launch shape is an earlier run's pick");
     else if (task->shape)

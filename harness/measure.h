@@ -19,6 +19,7 @@ struct task {
     bool retune;               /* ignore a cached pick */
     const char *shape;         /* use this one without tuning; or NULL */
     bool shape_is_reused;      /* it is an earlier run's pick */
+    bool lacks_earlier_pick;   /* one was asked for */
     const struct roofs *roofs; /* or NULL */
     bool roof_fits;            /* there is memory to sample the binding ceiling beside the job */
     const char *save_folder;   /* or NULL */

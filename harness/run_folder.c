@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "harness/columns.h"
+#include "harness/load.h"
 #include "harness/machine.h"
 
 #include <errno.h>
@@ -11,8 +12,8 @@
 #include <unistd.h>
 
 static const char *const file_names[RUN_FILE_COUNT] = {
-    "results.csv",  "samples.csv",  "kernels.csv",  "tuning.csv",
-    "ceilings.csv", "counters.csv", "timeline.csv", "machine.csv"};
+    "results.csv",  "samples.csv",  "kernels.csv", "tuning.csv",   "ceilings.csv",
+    "counters.csv", "timeline.csv", "machine.csv", "together.csv", "load.csv"};
 
 static struct path expand_host(const char *pattern) {
     struct path path = {""};
@@ -31,10 +32,11 @@ bool run_folder_is_free(const char *pattern, struct error *error) {
     if (!pattern)
         return true;
     const struct path folder = expand_host(pattern);
-    for (size_t i = 0; i < RUN_FILE_COUNT; i++) {
-        if (access(path_join(folder.text, file_names[i]).text, F_OK) == 0)
+    for (size_t i = 0; i <= RUN_FILE_COUNT; i++) {
+        const char *name = i < RUN_FILE_COUNT ? file_names[i] : "run-1";
+        if (access(path_join(folder.text, name).text, F_OK) == 0)
             return FAIL(error, "%s already holds a run (%s); give --out a new folder", folder.text,
-                        file_names[i]);
+                        name);
     }
     return true;
 }
@@ -61,12 +63,21 @@ static bool create_default(struct path *folder, struct error *error) {
     }
 }
 
-static bool create_files(struct run_folder *folder, struct error *error) {
-    for (size_t i = 0; i < RUN_FILE_COUNT; i++) {
+static bool advise(struct error *error) {
+    TEXT_ADD(error->message, "; ", "give --out a folder that you can write to");
+    return false;
+}
+
+bool run_folder_open(struct run_folder *folder, bool together, struct error *error) {
+    if (!folder_create(folder->path.text, error))
+        return advise(error);
+    for (size_t i = 0; i < (together ? RUN_FILE_COUNT : RUN_TOGETHER); i++) {
         const struct path path = path_join(folder->path.text, file_names[i]);
         folder->files[i] = fopen(path.text, "wxe"); /* of two runs at once, only one gets it */
-        if (!folder->files[i])
-            return FAIL(error, "cannot create %s: %s", path.text, strerror(errno));
+        if (!folder->files[i]) {
+            error_set(error, "cannot create %s: %s", path.text, strerror(errno));
+            return advise(error);
+        }
     }
     write_result(folder->files[RUN_RESULTS], NULL);
     write_samples(folder->files[RUN_SAMPLES], NULL);
@@ -76,22 +87,20 @@ static bool create_files(struct run_folder *folder, struct error *error) {
     write_counters(folder->files[RUN_COUNTERS], NULL);
     write_timeline(folder->files[RUN_TIMELINE], NULL);
     run_folder_add_fact(folder, "key", "value");
+    if (together) {
+        write_together(folder->files[RUN_TOGETHER], NULL, NAN, 0);
+        load_write_header(folder->files[RUN_LOAD]);
+    }
     return true;
 }
 
-bool run_folder_create(struct run_folder *folder, const char *pattern, struct error *error) {
-    *folder = (struct run_folder){0};
+bool run_folder_claim(const char *pattern, struct path *path, struct error *error) {
     if (!run_folder_is_free(pattern, error))
         return false;
     if (pattern)
-        folder->path = expand_host(pattern);
-    if ((pattern ? folder_create(folder->path.text, error)
-                 : create_default(&folder->path, error)) &&
-        create_files(folder, error))
-        return true;
-    TEXT_ADD(error->message, "; ", "give --out a folder that you can write to");
-    run_folder_close(folder);
-    return false;
+        *path = expand_host(pattern);
+    return (pattern ? folder_create(path->text, error) : create_default(path, error)) ||
+           advise(error);
 }
 
 void run_folder_add_fact(struct run_folder *folder, const char *key, const char *value) {
@@ -125,7 +134,7 @@ bool run_folder_add_ceiling(struct run_folder *folder, const struct task *task,
 bool run_folder_flush(struct run_folder *folder, struct error *error) {
     /* results.csv goes last, so a row in it has its samples. */
     for (size_t i = RUN_FILE_COUNT; i-- > 0;) {
-        if (fflush(folder->files[i]) != 0 || ferror(folder->files[i]))
+        if (folder->files[i] && (fflush(folder->files[i]) != 0 || ferror(folder->files[i])))
             return FAIL(error, "cannot write %s: %s",
                         path_join(folder->path.text, file_names[i]).text, strerror(errno));
     }

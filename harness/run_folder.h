@@ -14,6 +14,8 @@ enum run_file {
     RUN_COUNTERS,
     RUN_TIMELINE,
     RUN_MACHINE,
+    RUN_TOGETHER, /* these two only with --together */
+    RUN_LOAD,
     RUN_FILE_COUNT
 };
 
@@ -23,11 +25,14 @@ struct run_folder {
     size_t result_count, ceiling_count;
 };
 
-/* `pattern` is the value of --out, or NULL for the default. A folder that holds a run is refused.
- */
-bool run_folder_create(struct run_folder *folder, const char *pattern, struct error *error);
+/* Creates the folder that a pattern names: the value of --out, or NULL for the default. One that
+ * holds a run is refused. */
+bool run_folder_claim(const char *pattern, struct path *path, struct error *error);
 
-/* Whether run_folder_create would refuse the pattern for that reason. It creates nothing. */
+/* Creates the files, in a folder that is zeroed but for its path. Close it in any case. */
+bool run_folder_open(struct run_folder *folder, bool together, struct error *error);
+
+/* Whether run_folder_claim would refuse the pattern for that reason. It creates nothing. */
 bool run_folder_is_free(const char *pattern, struct error *error);
 
 void run_folder_add_fact(struct run_folder *folder, const char *key, const char *value);

@@ -5,6 +5,7 @@
 #include "harness/ceiling_pass.h"
 #include "harness/energy/idle.h"
 #include "harness/fit.h"
+#include "harness/together.h"
 
 #include <stdlib.h>
 #include <unistd.h>
@@ -31,6 +32,7 @@ void run_reuse_pick(const struct run *run, struct task *task, bool is_ceiling) {
             task->shape_is_reused = true;
         }
     }
+    task->lacks_earlier_pick = picks->find && count > 1 && !task->shape_is_reused;
 }
 
 /* NULL if ceilings are not measured. */
@@ -209,6 +211,9 @@ static bool run_problems(struct runner *runner, struct error *error) {
         for (size_t i = first; written && i < end; i++)
             written =
                 run_step(runner, &schedule->steps[i], solved ? NULL : unsolved.message, error);
+        if (written && runner->run->options.together)
+            written = together_run(&runner->stages, &schedule->steps[first],
+                                   &runner->results[first], end - first, error);
         problem_unshare(problem);
     }
     return written;
@@ -224,6 +229,9 @@ static bool prepare(struct runner *runner, struct error *error) {
         runner->stages.budget_total +=
             budget_of(effort_of(run, step->problem->size)) +
             (step->problem == counted ? 0 : reference_budget(step->problem));
+        if (run->options.together && step->problem != counted &&
+            step->problem->size == run->request->size)
+            runner->stages.budget_total += 1 + together_seconds(run, step->problem);
         counted = step->problem;
         const struct device_info *whole =
             text_equal(step->device->backend, "cpu") ? run->inventory->cpu : step->device;

@@ -16,7 +16,9 @@ struct run_options {
     bool save;
     bool retune;
     bool trace;
-    bool pictures; /* of each case's output, for the report */
+    bool together;
+    double duration_seconds; /* of the burn-in, over all cases; or 0 */
+    bool pictures;           /* of each case's output, for the report */
     struct counter_plan counters;
     bool watts_given;
     struct power_model watts;

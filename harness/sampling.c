@@ -1,6 +1,7 @@
 #include "harness/sampling.h"
 
 #include "base/clock.h"
+#include "harness/turns.h"
 
 enum { ENOUGH_SAMPLES = 10, FEWEST_SAMPLES = 3, LARGEST_BATCH = 20000 };
 
@@ -39,6 +40,18 @@ static bool is_done(const struct samples *samples, double seconds, double budget
     return samples->count >= FEWEST_SAMPLES && for_interval > fmax(2 * budget, 1);
 }
 
+/* Another program samples the same row between these samples, so their number is fixed. */
+static void sample_in_turns(struct rig *rig, struct timing *timing) {
+    for (size_t wanted = ENOUGH_SAMPLES; timing->job.count < wanted && !rig->job.device->failed;) {
+        turn_pass(rig->activity);
+        if (timing->jobs_per_sample > 1)
+            rig_time(rig, timing->jobs_per_sample / 2);
+        timing->job.values[timing->job.count++] = rig_time(rig, timing->jobs_per_sample);
+        wanted = timing->job.values[0] > 1 ? FEWEST_SAMPLES : wanted;
+    }
+    turn_pass(rig->activity);
+}
+
 struct watched sample(struct rig *rig, struct rig *roof, struct sensor *sensor,
                       struct effort effort, struct timing *timing) {
     *timing = (struct timing){0};
@@ -46,7 +59,12 @@ struct watched sample(struct rig *rig, struct rig *roof, struct sensor *sensor,
     timing->jobs_per_sample = warm_up(rig, effort.batch);
     /* On a CPU the watching thread would take time from those that are timed. */
     struct watch watch;
-    watch_start(&watch, sensor, rig->job.device->info->is_host_cpu ? 0 : WATCH_STATE, 0);
+    watch_start(&watch, sensor,
+                rig->job.device->info->is_host_cpu || turns_are_taken() ? 0 : WATCH_STATE, 0);
+    if (turns_are_taken()) {
+        sample_in_turns(rig, timing);
+        return watch_stop(&watch);
+    }
     const double start = clock_seconds();
     double roof_due = start;
     do {

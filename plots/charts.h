@@ -1,16 +1,33 @@
-/* The charts of a stored run, made from its CSV files alone. */
+/* The charts of a report, made from the runs' CSV files alone. One with nothing to show is left
+ * out. */
 #pragma once
 
-#include "base/csv.h"
+#include "plots/lineup.h"
 
-/* Fills the run's plots/ folder. Without gnuplot it leaves the scripts and their data. */
-bool charts_draw(const char *run_folder, struct error *error);
+void chart_rates(const struct lineup *lineup, struct album *album);
+void chart_roof_shares(const struct lineup *lineup, struct album *album);
+void chart_energy(const struct lineup *lineup, struct album *album);
+void chart_transfers(const struct lineup *lineup, struct album *album);
+void chart_speedups(const struct lineup *lineup, struct album *album);
+void chart_ladders(const struct lineup *lineup, struct album *album);
+void chart_roofline(const struct entrant *device, struct album *album);
 
-/* The charts themselves. One with nothing to show is left out. */
-bool chart_rates(const struct csv_table *results, const char *folder, struct error *error);
-bool chart_roofline(const struct csv_table *results, const struct csv_table *ceilings,
-                    size_t device_row, const char *folder, struct error *error);
+/* Of one case. */
+void chart_size_sweep(const struct lineup *lineup, const char *name, struct album *album);
+void chart_thread_sweep(const struct lineup *lineup, const char *name, struct album *album);
 
-/* The first row with this row's value in a column, and how many other values come before it. */
-size_t first_row_like(const struct csv_table *table, size_t row, const char *column);
-size_t rank_of_value(const struct csv_table *table, size_t row, const char *column);
+/* What a run's other files hold, by its place in the lineup. */
+struct details {
+    struct csv_table kernels, timeline, counters, load;
+};
+
+const struct details *details_of(const struct lineup *lineup, const struct details *all,
+                                 const struct stored_run *run);
+
+void chart_kernels(const struct lineup *lineup, const struct details *details, const char *name,
+                   struct album *album);
+void chart_timelines(const struct lineup *lineup, const struct details *details, const char *name,
+                     struct album *album);
+
+/* Rate, power and temperature while the whole node was loaded. */
+void chart_load(const struct lineup *lineup, const struct details *details, struct album *album);

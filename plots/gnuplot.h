@@ -2,27 +2,63 @@
 #pragma once
 
 #include "base/files.h"
+#include "base/text.h"
 
-/* NAME.gp and NAME.dat in a folder, from which gnuplot makes NAME.svg. */
+/* The charts of one page. The first failure is kept, and later charts are still tried. */
+struct album {
+    struct path folder;
+    const char *format; /* "png" or "pdf", to draw beside each SVG; or NULL */
+    bool failed;
+    struct error error;
+    struct {
+        size_t count;
+        struct drawn_chart {
+            char name[96], title[160];
+        } * items;
+    } charts;
+};
+
+/* Creates FOLDER/plots. Free `charts.items` in the end. */
+void album_open(struct album *album, const char *folder, const char *format);
+
+/* NAME.gp and NAME.dat, from which gnuplot makes NAME.svg. */
 struct chart {
-    const char *folder;
-    char name[64];
-    FILE *script; /* takes the settings that precede the template */
-    FILE *data;   /* takes tab-separated columns */
+    struct album *album;
+    struct drawn_chart drawn;
+    FILE
+        *script; /* takes the settings that precede the template, among them `width` and `height` */
+    FILE *data;  /* takes tab-separated columns */
 };
 
 bool gnuplot_is_installed(void);
 
-bool chart_open(struct chart *chart, const char *folder, const char *name, struct error *error);
+bool chart_open(struct chart *chart, struct album *album, const char *name, const char *title);
 
-/* Writes `variable = 'text'`. */
-void chart_set_text(struct chart *chart, const char *variable, const char *text);
+/* Writes `variable = 'text'`, or `variable[index] = 'text'` for an index above 0. */
+void chart_set_text(struct chart *chart, const char *variable, size_t index, const char *text);
 
-/* Writes a tab and a column of text. */
-void chart_add_text(struct chart *chart, const char *text);
-
-/* Appends the template and closes the files. Draws the chart if gnuplot is installed. */
-bool chart_finish(struct chart *chart, const char *template, struct error *error);
+/* Appends the style and the template, and closes the files. Draws the chart if gnuplot is
+ * installed. */
+void chart_finish(struct chart *chart, const char *template);
 
 /* Colours, as 0xRRGGBB, that people with any common colour blindness can tell apart. */
 unsigned chart_colour(size_t index);
+enum { DARK_GREY = 0x777777, LIGHT_GREY = 0xC4C4C4 };
+
+/* In pixels, at the charts' usual size of type; rather too wide than too narrow. */
+double label_width(const char *text);
+
+/* Text on one line, with its middle left out if it is wider than that. */
+struct label {
+    char text[256];
+};
+struct label label_within(const char *text, double width);
+
+/* An axis whose values are divided by `factor`, so that they stay under a thousand. */
+struct scale {
+    double factor;
+    char unit[96]; /* with its prefix */
+};
+
+/* A unit that starts with % or x takes no prefix. */
+struct scale scale_for(double largest, const char *unit);

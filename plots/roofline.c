@@ -1,83 +1,156 @@
-/* One device's ceilings, with each of its rows placed under them. */
+/* One device's ceilings, with each of its cases placed under them. */
 #include "base/sizes.h"
-#include "base/text.h"
 #include "plots/charts.h"
-#include "plots/gnuplot.h"
 
 #include <math.h>
 
 extern const char roofline_template[];
 
-static const char *const roof_names[] = {"read", "copy", "update", "fp32", "fp64"};
+enum { WIDTH = 960, WIDEST_CAPTION = 280 };
 
-static bool is_placed(const struct csv_table *results, size_t row, const char *device) {
-    return text_equal(csv_cell(results, row, "device"), device) &&
-           csv_cell(results, row, "bound")[0] && csv_cell_number(results, row, "flops") > 0;
+static const struct drawn_roof {
+    const char *name, *caption;
+    bool is_slope, binds;
+    int dashes;
+} drawn_roofs[] = {{"fp32", "fp32", false, true, 1},
+                   {"fp64", "fp64", false, true, 2},
+                   {"fp32-no-fma", "fp32 without FMA", false, false, 4},
+                   {"fp32-no-simd", "fp32 without SIMD", false, false, 5},
+                   {"l1", "L1", true, false, 1},
+                   {"l2", "L2", true, false, 2},
+                   {"l3", "L3", true, false, 3},
+                   {"read", "read", true, true, 3},
+                   {"copy", "copy", true, true, 1},
+                   {"update", "update", true, true, 2}};
+
+struct extent {
+    double least, most;
+};
+
+static void widen(struct extent *extent, double value) {
+    *extent = (struct extent){fmin(extent->least, value), fmax(extent->most, value)};
 }
 
-/* In giga-units; a ceiling that was not measured is 0, and is not drawn. */
-static void write_roofs(struct chart *chart, const struct csv_table *ceilings, const char *device) {
-    for (size_t i = 0; i < COUNT_OF(roof_names); i++) {
-        double value = 0;
-        for (size_t row = 0; row < ceilings->row_count; row++) {
-            if (text_equal(csv_cell(ceilings, row, "device"), device) &&
-                text_equal(csv_cell(ceilings, row, "ceiling"), roof_names[i]))
-                value = fmax(csv_cell_number(ceilings, row, "value"), 0);
-        }
-        fprintf(chart->script, "roof_%s = %#g\n", roof_names[i], value / 1e9);
+static bool can_be_placed(const struct stored_row *row, const struct entrant *device) {
+    return row->ok && !*row->sweep && text_equal(row->device, device->handle) &&
+           row_number(row, "flops") > 0 && row_number(row, "bytes") > 0 &&
+           row_number(row, "seconds") > 0;
+}
+
+/* Of a case's variants, `tuned`, or else the first. */
+static bool is_placed(const struct stored_row *row, const struct entrant *device) {
+    bool placed = can_be_placed(row, device);
+    FOR_EACH_ROW (other, row->run->results) {
+        if (placed && !text_equal(row->variant, "tuned") && text_equal(other->name, row->name) &&
+            can_be_placed(other, device))
+            placed = other >= row && !text_equal(other->variant, "tuned");
+    }
+    return placed;
+}
+
+struct frame {
+    size_t roofs, points;
+    struct extent slopes, levels, memory, intensities, rates;
+};
+
+static struct frame measure_frame(const struct entrant *device, const char *roof_device) {
+    const struct extent none = {INFINITY, 0};
+    struct frame frame = {0, 0, none, none, none, none, none};
+    for (const struct drawn_roof *roof = drawn_roofs; roof < drawn_roofs + COUNT_OF(drawn_roofs);
+         roof++) {
+        const struct stored_row *ceiling = stored_ceiling(device->run, roof_device, roof->name);
+        if (!ceiling || !ceiling->ok)
+            continue;
+        frame.roofs++;
+        widen(roof->is_slope ? &frame.slopes : &frame.levels, ceiling->rate / 1e9);
+        if (roof->is_slope && roof->binds)
+            widen(&frame.memory, ceiling->rate / 1e9);
+    }
+    FOR_EACH_ROW (row, device->run->results) {
+        if (!is_placed(row, device))
+            continue;
+        frame.points++;
+        widen(&frame.intensities, row_number(row, "flops") / row_number(row, "bytes"));
+        widen(&frame.rates, row_number(row, "flops") / row_number(row, "seconds") / 1e9);
+    }
+    return frame;
+}
+
+static void write_frame(struct chart *chart, const struct frame *frame) {
+    const double peak = frame->levels.most;
+    const double first = fmin(frame->intensities.least, peak / frame->slopes.most) / 3;
+    fprintf(chart->script, "width = %d; height = %zu\n", WIDTH,
+            size_max(440, 70 + 18 * (frame->roofs + frame->points)));
+    fprintf(chart->script, "peak = %#g; widest = %#g\n", peak, frame->slopes.most);
+    fprintf(chart->script, "x_start = %#g; x_end = %#g\n", first,
+            fmax(frame->intensities.most, peak / frame->memory.least) * 3);
+    fprintf(chart->script, "y_start = %#g; y_end = %#g\n",
+            fmin(fmin(frame->rates.least, frame->levels.least) / 2, first * frame->memory.least),
+            fmax(frame->rates.most, peak) * 2);
+    fprintf(chart->script, "roofs = %zu; points = %zu\n", frame->roofs, frame->points);
+    fputs("array captions[roofs]; array values[roofs]; array is_slope[roofs]; array binds[roofs]; "
+          "array dashes[roofs]\n"
+          "array labels[points]\n",
+          chart->script);
+}
+
+static void write_roofs(struct chart *chart, const struct stored_run *run,
+                        const char *roof_device) {
+    size_t number = 0;
+    for (const struct drawn_roof *roof = drawn_roofs; roof < drawn_roofs + COUNT_OF(drawn_roofs);
+         roof++) {
+        const struct stored_row *ceiling = stored_ceiling(run, roof_device, roof->name);
+        if (!ceiling || !ceiling->ok)
+            continue;
+        char caption[96];
+        TEXT_SET(caption, "%s, %s", roof->caption,
+                 text_si(ceiling->rate, roof->is_slope ? "B/s" : "FLOP/s").text);
+        chart_set_text(chart, "captions", ++number, caption);
+        fprintf(chart->script,
+                "values[%zu] = %#g; is_slope[%zu] = %d; binds[%zu] = %d; dashes[%zu] = %d\n",
+                number, ceiling->rate / 1e9, number, roof->is_slope, number, roof->binds, number,
+                roof->dashes);
     }
 }
 
-static void write_point(struct chart *chart, const struct csv_table *results, size_t row,
-                        size_t point) {
-    const double flops = csv_cell_number(results, row, "flops");
-    fprintf(chart->data, "%g\t%g\n", flops / csv_cell_number(results, row, "bytes"),
-            flops / csv_cell_number(results, row, "seconds") / 1e9);
-    char variable[32];
-    char label[160];
-    TEXT_SET(variable, "labels[%zu]", point);
-    TEXT_SET(label, "%s %s, %.0f %% of %s", csv_cell(results, row, "case"),
-             csv_cell(results, row, "variant"),
-             100 * csv_cell_number(results, row, "roof_fraction"), csv_cell(results, row, "bound"));
-    chart_set_text(chart, variable, label);
-    fprintf(chart->script, "colours[%zu] = %u\nshapes[%zu] = %zu\n", point,
-            chart_colour(rank_of_value(results, row, "case")), point,
-            rank_of_value(results, row, "case"));
-    fprintf(chart->script, "filled[%zu] = %d\n", point,
-            text_equal(csv_cell(results, row, "variant"), "tuned"));
+static void write_points(struct chart *chart, const struct entrant *device) {
+    size_t number = 0;
+    fprintf(chart->script, "colour = %u\n", device->colour);
+    FOR_EACH_ROW (row, device->run->results) {
+        if (!is_placed(row, device))
+            continue;
+        const double flops = row_number(row, "flops");
+        fprintf(chart->data, "%g\t%g\n", flops / row_number(row, "bytes"),
+                flops / row_number(row, "seconds") / 1e9);
+        char label[256];
+        TEXT_SET(label, "%s", case_label(row).text);
+        if (*row_text(row, "roof_fraction"))
+            TEXT_ADD(label, ", ", "%s of %s", share_text(row_number(row, "roof_fraction")).text,
+                     row_text(row, "bound"));
+        chart_set_text(chart, "labels", ++number, label_within(label, WIDEST_CAPTION).text);
+    }
 }
 
-bool chart_roofline(const struct csv_table *results, const struct csv_table *ceilings,
-                    size_t device_row, const char *folder, struct error *error) {
-    const char *device = csv_cell(results, device_row, "device");
-    const char *roof_device = NULL;
-    size_t points = 0;
-    for (size_t row = 0; row < results->row_count; row++) {
-        if (is_placed(results, row, device)) {
-            roof_device = csv_cell(results, row, "roof_device");
-            points++;
-        }
+void chart_roofline(const struct entrant *device, struct album *album) {
+    const char *roof_device = device->handle;
+    FOR_EACH_ROW (row, device->run->results) {
+        if (is_placed(row, device) && *row_text(row, "roof_device"))
+            roof_device = row_text(row, "roof_device");
     }
-    if (!roof_device)
-        return true;
-
-    char text[256];
+    const struct frame frame = measure_frame(device, roof_device);
+    char name[96];
+    char heading[512];
+    TEXT_SET(name, "roofline-%s", device->file_name);
+    TEXT_SET(heading, "%s", device->label.text);
+    if (!text_equal(device->handle, roof_device))
+        TEXT_ADD(heading, ", ", "under the roofs of %s", roof_device);
     struct chart chart;
-    TEXT_SET(text, "roofline-%s", device);
-    if (!chart_open(&chart, folder, text, error))
-        return false;
-    TEXT_SET(text, "%s: %.48s", device, csv_cell(results, device_row, "device_name"));
-    if (!text_equal(device, roof_device))
-        TEXT_ADD(text, ", ", "under the roofs of %s", roof_device);
-    chart_set_text(&chart, "heading", text);
-    write_roofs(&chart, ceilings, roof_device);
-    fprintf(chart.script, "points = %zu\n", points);
-    fputs(
-        "array labels[points]\narray colours[points]\narray shapes[points]\narray filled[points]\n",
-        chart.script);
-    for (size_t row = 0, point = 0; row < results->row_count; row++) {
-        if (is_placed(results, row, device))
-            write_point(&chart, results, row, ++point);
-    }
-    return chart_finish(&chart, roofline_template, error);
+    if (frame.points == 0 || frame.memory.most == 0 || frame.levels.most == 0 ||
+        !chart_open(&chart, album, name, heading))
+        return;
+    chart_set_text(&chart, "heading", 0, label_within(heading, 0.8 * WIDTH).text);
+    write_frame(&chart, &frame);
+    write_roofs(&chart, device->run, roof_device);
+    write_points(&chart, device);
+    chart_finish(&chart, roofline_template);
 }

@@ -14,6 +14,7 @@ const struct flag all_flags[] = {
     {"unranked", "the host's CPU under OpenCL, which proves kernels right and is not a contender"},
     {"throttled", "the device lowered its clock for power or heat during the samples"},
     {"reused-tuning", "the launch shape is an earlier run's pick"},
+    {"own-tuning", "the run of --tuning-from has no pick for it that this program knows"},
     {"unexplained",
      "the timing stands, but a later pass for energy, counters or the timeline failed"},
     {"unsaved", "the timing stands, but a file that was asked for could not be written"},

@@ -1,6 +1,7 @@
 #include "stored/run.h"
 
 #include "base/files.h"
+#include "base/list.h"
 #include "base/sheet.h"
 #include "base/text.h"
 #include "stored/tables.h"
@@ -10,6 +11,10 @@
 #include <string.h>
 
 static const char *const file_names[ROW_KINDS] = {"results.csv", "ceilings.csv", "together.csv"};
+
+const char *row_file_name(const struct stored_row *row) {
+    return file_names[row->kind];
+}
 
 const char *row_text(const struct stored_row *row, const char *column) {
     return csv_cell(&row->run->tables[row->kind], row->index, column);
@@ -64,6 +69,14 @@ static bool read_row(struct stored_row *row, struct error *error) {
                        &row->run->tables[row->kind], row->index, column, error);
 }
 
+const struct stored_device *stored_device(const struct stored_run *run, const char *handle) {
+    for (size_t i = 0; i < run->devices.count; i++) {
+        if (text_equal(run->devices.items[i].handle, handle))
+            return &run->devices.items[i];
+    }
+    return NULL;
+}
+
 static bool read_rows(struct stored_run *run, enum row_kind kind, struct stored_rows *rows,
                       struct error *error) {
     struct csv_table *table = &run->tables[kind];
@@ -75,8 +88,12 @@ static bool read_rows(struct stored_run *run, enum row_kind kind, struct stored_
     rows->items = calloc(table->row_count + 1, sizeof *rows->items);
     bool read = rows->items || FAIL(error, "out of memory");
     for (; read && rows->count < table->row_count; rows->count++) {
-        rows->items[rows->count] = (struct stored_row){run, kind, rows->count};
-        read = read_row(&rows->items[rows->count], error);
+        struct stored_row *row = &rows->items[rows->count];
+        *row = (struct stored_row){run, kind, rows->count};
+        read = read_row(row, error);
+        if (kind != ROW_TOGETHER && !stored_device(run, row->device))
+            *LIST_ADD(run->devices) =
+                (struct stored_device){row->device, row->device_name, row->device_id};
     }
     return read;
 }
@@ -111,6 +128,7 @@ void stored_run_free(struct stored_run *run) {
     free(run->results.items);
     free(run->ceilings.items);
     free(run->together.items);
+    free(run->devices.items);
     free(run->path);
     free(run);
 }
@@ -178,7 +196,24 @@ bool detail_is_of(const struct csv_table *details, size_t line, const struct sto
     const char *number = csv_cell(details, line, "row");
     if (*number && *row_text(row, "row"))
         return text_equal(number, row_text(row, "row"));
-    return row->kind == ROW_CEILING ||
+    return row->kind != ROW_RESULT ||
            (text_equal(csv_cell(details, line, "variant"), row->variant) &&
             text_equal(csv_cell(details, line, "size"), row->size));
+}
+
+bool stored_samples_read(const struct stored_run *run, struct csv_table *samples,
+                         struct error *error) {
+    return stored_table_read_if_there(run->path, "samples.csv", "case device seconds", samples,
+                                      error);
+}
+
+struct samples samples_of(const struct csv_table *samples, const struct stored_row *row) {
+    struct samples found = {0};
+    const size_t names = csv_column(samples, "case");
+    for (size_t line = 0; line < samples->row_count && found.count < MAX_SAMPLES; line++) {
+        if (text_equal(csv_row(samples, line)[names], row->name) &&
+            detail_is_of(samples, line, row))
+            found.values[found.count++] = csv_cell_number(samples, line, "seconds");
+    }
+    return found;
 }

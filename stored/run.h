@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/csv.h"
+#include "base/statistics.h"
 
 enum row_kind { ROW_RESULT, ROW_CEILING, ROW_TOGETHER, ROW_KINDS };
 
@@ -34,6 +35,12 @@ struct stored_run {
     const char *name; /* its label, or else its host */
     const char *started;
     struct stored_rows results, ceilings, together;
+    struct {
+        size_t count;
+        struct stored_device {
+            const char *handle, *name, *id;
+        } * items;
+    } devices; /* those with a result or a ceiling */
     struct csv_table machine, tables[ROW_KINDS];
 };
 
@@ -45,6 +52,11 @@ void stored_run_free(struct stored_run *run);
 const char *stored_fact(const struct stored_run *run, const char *key);
 const char *stored_device_fact(const struct stored_run *run, const char *device, const char *key);
 double stored_fact_number(const struct stored_run *run, const char *key);
+
+/* NULL if it has no row of that device. */
+const struct stored_device *stored_device(const struct stored_run *run, const char *handle);
+
+const char *row_file_name(const struct stored_row *row);
 
 /* Any column. */
 const char *row_text(const struct stored_row *row, const char *column);
@@ -69,3 +81,8 @@ const struct stored_row *stored_ceiling(const struct stored_run *run, const char
 
 /* Whether a line of samples.csv, kernels.csv or the like is about the row. */
 bool detail_is_of(const struct csv_table *details, size_t line, const struct stored_row *row);
+
+/* samples.csv, which may be absent, and a row's seconds in it. */
+bool stored_samples_read(const struct stored_run *run, struct csv_table *samples,
+                         struct error *error);
+struct samples samples_of(const struct csv_table *samples, const struct stored_row *row);

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -12,18 +13,25 @@ static bool add_word(struct words *words, const char *word, struct error *error)
     return true;
 }
 
+/* NULL if the table, which may be NULL, has none of that name. */
+static const struct option *find_option(const struct option *option, const char *word, int length) {
+    for (; option && option->name; option++) {
+        if (text_starts_with(word, "--") && (int)strlen(option->name) == length - 2 &&
+            text_starts_with(word + 2, option->name))
+            return option;
+    }
+    return NULL;
+}
+
 /* Moves `next` past the option and its value. */
 static bool take_option(const struct command *command, char ***next, struct arguments *arguments,
                         struct error *error) {
     const char *word = *(*next)++;
     const int length = (int)strcspn(word, "=");
     const char *value = word[length] ? word + length + 1 : NULL;
-    const struct option *option = command->options;
-    while (option->name &&
-           !(text_starts_with(word, "--") && (int)strlen(option->name) == length - 2 &&
-             text_starts_with(word + 2, option->name)))
-        option++;
-    if (!option->name)
+    const struct option *own = find_option(command->options, word, length);
+    const struct option *option = own ? own : find_option(command->passes_on, word, length);
+    if (!option)
         return FAIL(error, "unknown option '%.*s'; see `archbench %s --help`", length, word,
                     command->name);
     if (!option->value && value)
@@ -33,12 +41,16 @@ static bool take_option(const struct command *command, char ***next, struct argu
     if (option->value && (!value || !*value))
         return FAIL(error, "--%s needs a value; write --%s %s", option->name, option->name,
                     option->value);
+    if (!own)
+        return add_word(&arguments->passed_on, word, error) &&
+               (!value || word[length] || add_word(&arguments->passed_on, value, error));
     return add_word(&arguments->options[option - command->options], value ? value : "", error);
 }
 
 bool arguments_parse(const struct command *command, char **words, struct arguments *arguments,
                      struct error *error) {
     bool parsed = true;
+    arguments->table = command->options;
     while (parsed && *words) {
         if (text_equal(*words, "--help") || text_equal(*words, "-h")) {
             arguments->wants_help = true;
@@ -71,4 +83,30 @@ void command_print_help(const struct command *command) {
 enum exit_status complain(enum exit_status status, const struct error *error) {
     fprintf(stderr, "archbench: %s\n", error->message);
     return status;
+}
+
+void warn(const struct error *warning) {
+    if (warning->message[0])
+        fprintf(stderr, "archbench: warning: %s\n", warning->message);
+}
+
+bool read_chart_format(const char *text, const char **format, struct error *error) {
+    *format = text && !text_equal(text, "svg") ? text : NULL;
+    return !*format || text_equal(text, "png") || text_equal(text, "pdf") ||
+           FAIL(error, "unknown format '%s'; use svg, png or pdf", text);
+}
+
+bool option_number(const struct arguments *arguments, int option, double least, double most,
+                   double *value, struct error *error) {
+    const char *text = option_value(arguments, option);
+    if (!text)
+        return true;
+    char digits[64];
+    const bool percent = text_equal(arguments->table[option].value, "PERCENT");
+    const bool whole = text_equal(arguments->table[option].value, "N");
+    TEXT_SET(digits, "%.*s", (int)strlen(text) - (percent && text[strlen(text) - 1] == '%'), text);
+    return (text_to_number(digits, value) && *value >= least && *value <= most &&
+            (!whole || *value == floor(*value))) ||
+           FAIL(error, "--%s %s: give a %snumber from %.15g to %.15g",
+                arguments->table[option].name, text, whole ? "whole " : "", least, most);
 }

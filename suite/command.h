@@ -5,7 +5,7 @@
 
 #include <stddef.h>
 
-enum exit_status { EXIT_OK = 0, EXIT_BAD_RESULT = 1, EXIT_BAD_INPUT = 2 };
+enum exit_status { EXIT_OK = 0, EXIT_BAD_RESULT = 1, EXIT_BAD_INPUT = 2, EXIT_UNDECIDED = 3 };
 
 struct option {
     const char *name;  /* without its dashes */
@@ -13,7 +13,7 @@ struct option {
     const char *help;
 };
 
-enum { MAX_OPTIONS = 32, MAX_WORDS = 256 };
+enum { MAX_OPTIONS = 40, MAX_WORDS = 256 };
 
 struct words {
     size_t count;
@@ -23,6 +23,8 @@ struct words {
 struct arguments {
     struct words operands;
     struct words options[MAX_OPTIONS]; /* every value given, in the order of the table */
+    struct words passed_on; /* the options of `command->passes_on`, as they were written */
+    const struct option *table;
     bool wants_help;
     char **command_line; /* all of it, ending with NULL */
 };
@@ -31,12 +33,14 @@ struct command {
     const char *name;
     const char *operands;
     const char *summary;
-    const struct option *options; /* ending with {0} */
+    const struct option *options;   /* ending with {0} */
+    const struct option *passes_on; /* another command's, which it takes too; or NULL */
     const char *examples;
     enum exit_status (*run)(const struct arguments *arguments);
 };
 
-extern const struct command run_command, list_command, doctor_command;
+extern const struct command run_command, report_command, compare_command, history_command,
+    check_command, rank_command, list_command, doctor_command;
 
 /* Takes --name VALUE and --name=VALUE. No abbreviations: a new option would break them. */
 bool arguments_parse(const struct command *command, char **words, struct arguments *arguments,
@@ -49,3 +53,14 @@ void command_print_help(const struct command *command);
 
 /* Prints the error's one line, and returns the status. */
 enum exit_status complain(enum exit_status status, const struct error *error);
+
+/* Prints it as a warning, unless it is empty. */
+void warn(const struct error *warning);
+
+/* `text` is the value of --format, or NULL. `format` becomes what an album takes. */
+bool read_chart_format(const char *text, const char **format, struct error *error);
+
+/* Leaves `value` alone if the option is absent. An N must be whole, and a PERCENT may have its
+ * sign. */
+bool option_number(const struct arguments *arguments, int option, double least, double most,
+                   double *value, struct error *error);

@@ -1,11 +1,14 @@
 #include "base/build_info.h"
 #include "base/sizes.h"
 #include "base/text.h"
+#include "harness/identity.h"
 #include "suite/command.h"
 
 #include <stdio.h>
 
-static const struct command *const commands[] = {&run_command, &list_command, &doctor_command};
+static const struct command *const commands[] = {
+    &run_command,   &report_command, &compare_command, &history_command,
+    &check_command, &rank_command,   &list_command,    &doctor_command};
 
 static void print_help(void) {
     printf("Usage: archbench COMMAND [OPTION]...\n\n"
@@ -18,7 +21,8 @@ static void print_help(void) {
            "  archbench run cmp --input line.su --save your own data\n"
            "  archbench run --help                     a command's options\n"
            "  archbench --version\n\n"
-           "Exit status: 0 for success, 1 for an invalid or failed result, 2 for bad input.\n");
+           "Exit status: 0 for success, 1 for an invalid or failed result or a regression,\n"
+           "2 for bad input, 3 when compare could not judge.\n");
 }
 
 static void print_version(void) {
@@ -26,7 +30,7 @@ static void print_version(void) {
     if (build_info.commit[0])
         printf(" (%.12s%s)", build_info.commit,
                text_equal(build_info.modified, "yes") ? ", modified" : "");
-    printf("\n");
+    printf(", program %s\n", program_hash(NULL).text);
 }
 
 static enum exit_status start(const struct command *command, char **argv) {

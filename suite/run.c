@@ -1,111 +1,25 @@
 /* archbench run */
-#include "base/text.h"
-#include "harness/machine.h"
-#include "plots/charts.h"
-#include "plots/gnuplot.h"
+#include "base/clock.h"
+#include "base/hash.h"
+#include "base/list.h"
+#include "plots/report.h"
+#include "suite/benchmark_json.h"
+#include "suite/earlier_picks.h"
 #include "suite/progress.h"
-#include "suite/run_arguments.h"
+#include "suite/run_record.h"
 #include "suite/summary.h"
 
-#include <ctype.h>
+#include <errno.h>
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
-/* Quoted so that a shell would repeat the run. The caller frees it. */
-static char *quote_command_line(char *const *words) {
-    char *text = NULL;
-    size_t length = 0;
-    FILE *out = open_memstream(&text, &length);
-    if (!out)
-        return NULL;
-    fputs("archbench", out);
-    while (*++words) {
-        bool plain = **words != '\0';
-        for (const char *c = *words; *c; c++)
-            plain &= isalnum((unsigned char)*c) || strchr("-_./=,:%+", *c);
-        fputs(plain ? " " : " '", out);
-        for (const char *c = *words; *c; c++)
-            fprintf(out, "%.*s", *c == '\'' ? 4 : 1, *c == '\'' ? "'\\''" : c);
-        fputs(plain ? "" : "'", out);
-    }
-    fclose(out);
-    return text;
-}
-
-static void add_fact(void *folder, const char *key, const char *value) {
-    run_folder_add_fact(folder, key, value);
-}
-
-static void describe_run(const struct run *run, const char *label, char *const *command_line) {
-    char *command = quote_command_line(command_line);
-    run_folder_add_fact(run->folder, "format", text_exact(RUN_FORMAT).text);
-    run_folder_add_fact(run->folder, "label", label ? label : "");
-    run_folder_add_fact(run->folder, "command", command ? command : "");
-    run_folder_add_fact(run->folder, "started", text_utc(time(NULL)).text);
-    machine_describe(run->inventory, (struct fact_sink){add_fact, run->folder});
-    free(command);
-}
-
-static void warn_of_hidden_devices(const struct inventory *inventory) {
-    for (size_t i = 0; i < inventory->backend_count; i++) {
-        const struct probed_backend *probed = &inventory->backends[i];
-        if (probed->list.hides_hardware)
-            fprintf(stderr, "archbench: warning: %s: %s\n", probed->backend->name,
-                    probed->list.missing.message);
-    }
-}
-
-static void prepare_counters(struct run *run) {
-    struct counter_plan *plan = &run->options.counters;
-    bool has_use = false;
-    for (size_t i = 0; i < run->schedule->step_count; i++)
-        has_use |= run->schedule->steps[i].device->runs_cpu_kernels;
-    if (!has_use) {
-        if (plan->chosen && plan->count > 0)
-            fprintf(stderr, "archbench: warning: --counters counts only on the cpu device\n");
-        return;
-    }
-    counters_probe(plan);
-    run_folder_add_fact(run->folder, "papi.library", plan->library);
-    run_folder_add_fact(run->folder, "papi.missing", plan->missing.message);
-    for (size_t i = 0; plan->chosen && i < plan->count; i++) {
-        if (plan->items[i].pass == 0)
-            fprintf(stderr, "archbench: warning: %s cannot be counted: %s\n", plan->items[i].event,
-                    plan->items[i].cause);
-    }
-}
-
-/* Where a setting decides how much memory a case takes, the user hears of it before the wait. */
-static void announce_memory(const struct schedule *schedule) {
-    for (size_t i = 0; i < schedule->step_count; i++) {
-        const struct step *step = &schedule->steps[i];
-        const struct bench_case *bench = step->problem->bench;
-        const struct parameter *parameter = parameter_trading_memory(bench);
-        if (!parameter || !step->problem->given[parameter - bench->parameters])
-            continue;
-        fprintf(
-            stderr, "archbench: %s with %s=%s on %s ", bench->name, parameter->key,
-            parameter_text(parameter, step->problem->values[parameter - bench->parameters]).text,
-            step->device->handle);
-        if (step->skipped)
-            fprintf(stderr, "%s\n", step->why_skipped.message);
-        else
-            fprintf(
-                stderr, "needs %s\n",
-                text_bytes(
-                    (double)rig_footprint(step->problem, step->variant, step->device).device_bytes)
-                    .text);
-    }
-}
-
-/* The CSV files are the result, so trouble with a chart is only a warning. */
-static void draw_charts(const char *folder) {
-    struct error error;
-    if (!charts_draw(folder, &error))
-        fprintf(stderr, "archbench: warning: %s\n", error.message);
-    else if (!gnuplot_is_installed())
-        fprintf(stderr, "archbench: warning: gnuplot is not installed, so plots/ holds only the "
-                        "charts' scripts and data\n");
+/* The CSV files are the result, so trouble with the page is only a warning. */
+static bool make_report(const struct stored_runs *runs, const char *folder, const char *format) {
+    struct error trouble = {""};
+    const bool made = report_write(runs, folder, format, &trouble, &trouble);
+    warn(&trouble);
+    return made;
 }
 
 static bool anything_fits(const struct schedule *schedule, struct error *error) {
@@ -119,36 +33,77 @@ static bool anything_fits(const struct schedule *schedule, struct error *error) 
                 step->why_skipped.message);
 }
 
-static enum exit_status carry_out(struct run *run, const struct run_arguments *chosen,
-                                  char *const *command_line) {
-    struct error error;
+/* Fills one run folder, and prints its summary. */
+static enum exit_status measure_once(struct run *run, const struct run_arguments *chosen,
+                                     const struct repetition *repetition, char *const *command_line,
+                                     struct stored_runs *stored, struct error *error) {
     struct progress progress;
     run->listener = progress_start(&progress);
-    warn_of_hidden_devices(run->inventory);
-    announce_memory(run->schedule);
-    describe_run(run, chosen->label, command_line);
-    prepare_counters(run);
-    const bool written = run_folder_flush(run->folder, &error) && run_schedule(run, &error);
+    record_run(run, chosen, repetition, command_line);
+    const bool written = run_folder_flush(run->folder, error) && run_schedule(run, error);
     progress_clear(&progress);
     if (written)
         run_folder_add_fact(run->folder, "ended", text_utc(time(NULL)).text);
-    if (!written || !run_folder_flush(run->folder, &error))
-        return complain(EXIT_BAD_RESULT, &error);
-    if (!anything_fits(run->schedule, &error))
-        return complain(EXIT_BAD_INPUT, &error);
-
-    const char *folder = run->folder->path.text;
-    if (chosen->charts)
-        draw_charts(folder);
+    if (!written || !run_folder_flush(run->folder, error))
+        return EXIT_BAD_RESULT;
+    if (!anything_fits(run->schedule, error))
+        return EXIT_BAD_INPUT;
+    if (!stored_runs_add(stored, run->folder->path.text, NULL, error))
+        return EXIT_BAD_RESULT;
     if (progress.on_terminal)
         fputc('\n', stderr);
-    struct stored_run *stored = stored_run_load(folder, &error);
-    if (!stored)
-        return complain(EXIT_BAD_RESULT, &error);
-    summary_print(stored);
-    stored_run_free(stored);
-    printf("\nResults: %s\n", folder);
-    return run->failures > 0 ? EXIT_BAD_RESULT : EXIT_OK;
+    if (chosen->rules_path)
+        printf("%sRun %zu of %zu\n\n", repetition->number > 1 ? "\n" : "", repetition->number,
+               chosen->rules.runs);
+    summary_print(stored->items[stored->count - 1]);
+    return EXIT_OK;
+}
+
+/* Under rules, each run has a folder of its own within the one that was named. */
+static enum exit_status measure_all(struct run *run, const struct run_arguments *chosen,
+                                    char *const *command_line, struct stored_runs *stored,
+                                    struct path *top, struct error *error) {
+    struct repetition repetition = {0};
+    const double nonce[] = {clock_seconds(), (double)time(NULL), getpid()};
+    TEXT_SET(repetition.batch, "%s", hash_text(nonce, sizeof nonce).text);
+    enum exit_status status = run_folder_claim(chosen->out, top, error) ? EXIT_OK : EXIT_BAD_INPUT;
+    if (status == EXIT_OK)
+        prepare_and_warn(run);
+    while (status == EXIT_OK &&
+           repetition.number++ < (chosen->rules_path ? chosen->rules.runs : 1)) {
+        struct run_folder folder = {*top};
+        if (chosen->rules_path)
+            TEXT_ADD(folder.path.text, "/", "run-%zu", repetition.number);
+        run->folder = &folder;
+        status = run_folder_open(&folder, run->options.together, error)
+                     ? measure_once(run, chosen, &repetition, command_line, stored, error)
+                     : EXIT_BAD_INPUT;
+        run_folder_close(&folder);
+        run->folder = NULL;
+    }
+    return status;
+}
+
+static enum exit_status carry_out(struct run *run, const struct run_arguments *chosen,
+                                  char *const *command_line) {
+    struct error error;
+    struct stored_runs stored = {0};
+    struct path top;
+    enum exit_status status = measure_all(run, chosen, command_line, &stored, &top, &error);
+    if (status == EXIT_OK) {
+        const bool reported =
+            chosen->charts && make_report(&stored, top.text, chosen->chart_format);
+        printf("\nResults: %s\n", top.text);
+        if (reported)
+            printf("Report:  %s\n", path_join(top.text, "report.html").text);
+        if (chosen->json &&
+            !benchmark_json_write(stored.items[stored.count - 1], chosen->json, &error))
+            status = EXIT_BAD_RESULT;
+    }
+    stored_runs_free(&stored);
+    return status != EXIT_OK   ? complain(status, &error)
+           : run->failures > 0 ? EXIT_BAD_RESULT
+                               : EXIT_OK;
 }
 
 /* A given shape must be one that the tuner could have picked: others may not be safe to launch. */
@@ -170,32 +125,51 @@ static bool check_shape(const struct schedule *schedule, const char *shape, stru
     return true;
 }
 
+/* Of a folder of runs, the latest. */
+static bool load_picks(struct run_arguments *chosen, struct stored_runs *earlier,
+                       struct error *error) {
+    if (!chosen->tuning_from)
+        return true;
+    if (!stored_runs_add(earlier, chosen->tuning_from, NULL, error))
+        return false;
+    chosen->options.earlier_picks = earlier_picks_of(earlier->items[earlier->count - 1]);
+    return true;
+}
+
+/* Its folder may be the run's, which does not exist yet. */
+static bool can_write_json(const struct run_arguments *chosen, struct error *error) {
+    if (!chosen->json || (chosen->out && text_starts_with(chosen->json, chosen->out)))
+        return true;
+    struct path folder;
+    TEXT_SET(folder.text, "%.*s.", (int)(path_base_name(chosen->json) - chosen->json),
+             chosen->json);
+    return access(folder.text, W_OK) == 0 ||
+           FAIL(error, "cannot write %s: %s", chosen->json, strerror(errno));
+}
+
 /* All that the user can get wrong is found before a folder is made, the quickest checks first. */
 static enum exit_status run_benchmarks(const struct arguments *arguments) {
-    struct error error = {"out of memory"};
+    struct error error;
     struct run_arguments chosen;
-    struct run_folder folder = {0};
+    struct stored_runs earlier = {0};
     struct inventory *inventory = NULL;
-    struct schedule *schedule = calloc(1, sizeof *schedule);
-    if (schedule && run_arguments_read(arguments, &chosen, &error) &&
-        run_folder_is_free(chosen.out, &error) &&
+    struct schedule *schedule = list_of(1, sizeof *schedule);
+    if (run_arguments_read(arguments, &chosen, &error) && run_folder_is_free(chosen.out, &error) &&
+        can_write_json(&chosen, &error) && load_picks(&chosen, &earlier, &error) &&
         schedule_define(schedule, &chosen.request, &error))
         inventory = inventory_take(chosen.devices[0] ? chosen.devices : NULL,
                                    &chosen.device_options, &error);
     enum exit_status status = EXIT_BAD_INPUT;
     if (inventory && schedule_assign(schedule, &chosen.request, inventory, &error) &&
-        check_shape(schedule, chosen.options.shape, &error) &&
-        run_folder_create(&folder, chosen.out, &error)) {
-        struct run run = {&chosen.request, schedule, inventory, chosen.options, &folder};
-        status = carry_out(&run, &chosen, arguments->command_line);
-    } else {
+        check_shape(schedule, chosen.options.shape, &error))
+        status = carry_out(&(struct run){&chosen.request, schedule, inventory, chosen.options},
+                           &chosen, arguments->command_line);
+    else
         complain(status, &error);
-    }
-    run_folder_close(&folder);
-    if (schedule)
-        schedule_release(schedule);
+    schedule_release(schedule);
     free(schedule);
     free(inventory);
+    stored_runs_free(&earlier);
     return status;
 }
 

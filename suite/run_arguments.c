@@ -1,5 +1,6 @@
 #include "suite/run_arguments.h"
 
+#include "base/sizes.h"
 #include "base/text.h"
 
 #include <string.h>
@@ -12,6 +13,9 @@ enum {
     INPUT,
     SET,
     SWEEP,
+    TOGETHER,
+    DURATION,
+    RULES,
     SAVE,
     TRACE,
     COUNTERS,
@@ -21,10 +25,13 @@ enum {
     LABEL,
     OUT,
     NO_REPORT,
+    FORMAT,
+    JSON,
     NO_CEILINGS,
     SAMPLE_TIME,
     TUNE_TIME,
     RETUNE,
+    TUNING_FROM,
     SHAPE,
     TIMEOUT,
 };
@@ -38,6 +45,9 @@ const struct option run_option_table[] = {
     [SET] = {"set", "KEY=VALUE", "change a parameter; see `archbench list settings`"},
     [SAVE] = {"save", NULL, "keep the checked outputs in the run folder"},
     [SWEEP] = {"sweep", "WHAT", "size or threads: also measure smaller sizes, or fewer threads"},
+    [TOGETHER] = {"together", NULL, "also load all devices at once"},
+    [DURATION] = {"duration", "TIME", "keep that load up as a burn-in, such as 2h"},
+    [RULES] = {"rules", "FILE", "run what a tender's rules ask for"},
     [TRACE] = {"trace", NULL, "write each row's timeline for Perfetto"},
     [COUNTERS] = {"counters", "LIST", "PAPI events in place of the usual ones, or none"},
     [WATTS] = {"watts", "IDLE,LOAD", "the power of a device that has no sensor"},
@@ -45,11 +55,14 @@ const struct option run_option_table[] = {
     [ISA] = {"isa", "NAME", "baseline, avx2 or avx512; by default the CPU's best"},
     [LABEL] = {"label", "TEXT", "a name for the run"},
     [OUT] = {"out", "DIR", "the run folder, %h being the host; by default results/%h/TIME"},
-    [NO_REPORT] = {"no-report", NULL, "draw no charts"},
+    [NO_REPORT] = {"no-report", NULL, "make no page and no charts"},
+    [FORMAT] = {"format", "TYPE", "also draw each chart as png or pdf"},
+    [JSON] = {"json", "FILE", "also write the results as Google Benchmark's JSON"},
     [NO_CEILINGS] = {"no-ceilings", NULL, "measure no ceilings, so rows have no roof"},
     [SAMPLE_TIME] = {"sample-time", "SECONDS", "the budget for one row's samples"},
     [TUNE_TIME] = {"tune-time", "SECONDS", "the budget for tuning one row; 0 for no tuning"},
     [RETUNE] = {"retune", NULL, "ignore the tuner's earlier picks"},
+    [TUNING_FROM] = {"tuning-from", "RUN", "use an earlier run's picks, where it has them"},
     [SHAPE] = {"shape", "TEXT", "one launch shape, as in the tuning column"},
     [TIMEOUT] = {"timeout", "SECONDS", "give up a row after this long without progress (600)"},
     {0},
@@ -67,8 +80,7 @@ static void add_case(struct run_request *request, const struct bench_case *bench
     request->cases[request->case_count++] = bench;
 }
 
-/* A name that is no case's own may be the first word of several. */
-static bool add_cases(struct run_request *request, const char *name, struct error *error) {
+bool request_add_cases(struct run_request *request, const char *name, struct error *error) {
     const struct bench_case *exact = case_named(name);
     char known[512] = "";
     bool found = false;
@@ -90,7 +102,7 @@ static bool read_cases(const struct words *names, struct run_request *request,
     for (size_t i = 0; names->count == 0 && case_at(i); i++)
         add_case(request, case_at(i));
     for (size_t i = 0; i < names->count; i++) {
-        if (!add_cases(request, names->items[i], error))
+        if (!request_add_cases(request, names->items[i], error))
             return false;
     }
     return true;
@@ -117,8 +129,8 @@ static bool check_variant(const struct run_request *request, struct error *error
     return FAIL(error, "unknown variant '%s'; choose from %s", request->variant, known);
 }
 
-static bool check_setting(const struct run_request *request, const char *setting,
-                          struct error *error) {
+bool request_check_setting(const struct run_request *request, const char *setting,
+                           struct error *error) {
     if (!strchr(setting, '='))
         return FAIL(error, "--set %s has no value; write --set KEY=VALUE", setting);
     char known[640] = "";
@@ -132,31 +144,44 @@ static bool check_setting(const struct run_request *request, const char *setting
                 setting, known);
 }
 
+bool size_named(const char *name, enum size *size, struct error *error) {
+    for (*size = 0; *size < SIZE_COUNT; ++*size) {
+        if (text_equal(name, size_names[*size]))
+            return true;
+    }
+    return FAIL(error, "unknown size '%s'; use tiny, small, standard or large", name);
+}
+
 static bool read_size(const struct arguments *arguments, struct run_request *request,
                       struct error *error) {
     const char *name = option_value(arguments, SIZE);
-    const bool quick = option_value(arguments, QUICK) != NULL;
     request->size_given = name != NULL;
-    request->size = quick ? SIZE_SMALL : SIZE_STANDARD;
-    for (enum size size = 0; name && size < SIZE_COUNT; size++) {
-        if (text_equal(name, size_names[size])) {
-            request->size = size;
-            return true;
-        }
-    }
-    return !name || FAIL(error, "unknown size '%s'; use tiny, small, standard or large", name);
+    request->size = option_value(arguments, QUICK) ? SIZE_SMALL : SIZE_STANDARD;
+    return !name || size_named(name, &request->size, error);
 }
 
-/* Leaves `value` alone if the option is absent. */
-static bool read_number(const struct arguments *arguments, int option, double least, double *value,
-                        struct error *error) {
-    const char *text = option_value(arguments, option);
-    const bool whole = option == THREADS;
-    return !text ||
-           (text_to_number(text, value) && *value >= least && *value <= 1e6 &&
-            (!whole || *value == floor(*value))) ||
-           FAIL(error, "--%s %s: give a %snumber from %g to 1000000", run_option_table[option].name,
-                text, whole ? "whole " : "", least);
+bool read_duration(const char *text, double *seconds, struct error *error) {
+    return (text_to_duration(text, seconds) && *seconds > 0 && *seconds <= 90 * 86400) ||
+           FAIL(error, "'%s' is no duration; write it as 90s, 15m, 2h or 1d", text);
+}
+
+static bool read_rules(const struct arguments *arguments, struct run_arguments *run,
+                       struct error *error) {
+    static const int ruled[] = {SIZE, QUICK, VARIANT, INPUT, SET, SWEEP, TOGETHER, DURATION};
+    if (arguments->operands.count > 0)
+        return FAIL(error, "the rules choose the cases; leave out '%s'",
+                    arguments->operands.items[0]);
+    for (size_t i = 0; i < COUNT_OF(ruled); i++) {
+        if (option_value(arguments, ruled[i]))
+            return FAIL(error, "the rules decide what is run; leave out --%s",
+                        run_option_table[ruled[i]].name);
+    }
+    if (!rules_read(run->rules_path, &run->rules, error))
+        return false;
+    run->request = run->rules.request;
+    run->options.together = run->rules.together;
+    run->options.duration_seconds = run->rules.duration_seconds;
+    return true;
 }
 
 static bool read_sweeps(const struct words *sweeps, struct run_request *request,
@@ -202,17 +227,19 @@ static bool read_request(const struct arguments *arguments, struct run_request *
         read_cases(&arguments->operands, request, error) && read_size(arguments, request, error) &&
         read_sweeps(&arguments->options[SWEEP], request, error) && check_variant(request, error);
     for (size_t i = 0; valid && i < request->setting_count; i++)
-        valid = check_setting(request, request->settings[i], error);
+        valid = request_check_setting(request, request->settings[i], error);
     return valid;
 }
 
 bool run_arguments_read(const struct arguments *arguments, struct run_arguments *run,
                         struct error *error) {
+    const char *duration = option_value(arguments, DURATION);
     *run = (struct run_arguments){
         .options = {.ceilings = !option_value(arguments, NO_CEILINGS),
                     .save = option_value(arguments, SAVE) != NULL,
                     .retune = option_value(arguments, RETUNE) != NULL,
                     .trace = option_value(arguments, TRACE) != NULL,
+                    .together = duration || option_value(arguments, TOGETHER),
                     .pictures = !option_value(arguments, NO_REPORT),
                     .tuning_seconds = NAN,
                     .sampling_seconds = NAN,
@@ -221,19 +248,28 @@ bool run_arguments_read(const struct arguments *arguments, struct run_arguments 
         .device_options = {.instruction_set = option_value(arguments, ISA)},
         .label = option_value(arguments, LABEL),
         .out = option_value(arguments, OUT),
+        .json = option_value(arguments, JSON),
+        .tuning_from = option_value(arguments, TUNING_FROM),
+        .rules_path = option_value(arguments, RULES),
         .charts = !option_value(arguments, NO_REPORT),
     };
     for (size_t i = 0; i < arguments->options[DEVICE].count; i++)
         TEXT_ADD(run->devices, ",", "%s", arguments->options[DEVICE].items[i]);
+    if (run->tuning_from && (run->options.shape || run->options.retune))
+        return FAIL(error,
+                    "--tuning-from chooses the launch shapes; leave out --shape and --retune");
     double threads = 0;
     const bool valid =
-        read_request(arguments, &run->request, error) &&
+        (run->rules_path ? read_rules(arguments, run, error)
+                         : read_request(arguments, &run->request, error)) &&
+        (!duration || read_duration(duration, &run->options.duration_seconds, error)) &&
         counters_choose(&run->options.counters, option_value(arguments, COUNTERS), error) &&
+        read_chart_format(option_value(arguments, FORMAT), &run->chart_format, error) &&
         read_watts(option_value(arguments, WATTS), &run->options, error) &&
-        read_number(arguments, THREADS, 1, &threads, error) &&
-        read_number(arguments, TUNE_TIME, 0, &run->options.tuning_seconds, error) &&
-        read_number(arguments, SAMPLE_TIME, 0, &run->options.sampling_seconds, error) &&
-        read_number(arguments, TIMEOUT, 0.1, &run->options.silence_seconds, error);
+        option_number(arguments, THREADS, 1, 1e6, &threads, error) &&
+        option_number(arguments, TUNE_TIME, 0, 1e6, &run->options.tuning_seconds, error) &&
+        option_number(arguments, SAMPLE_TIME, 0, 1e6, &run->options.sampling_seconds, error) &&
+        option_number(arguments, TIMEOUT, 0.1, 1e6, &run->options.silence_seconds, error);
     run->device_options.threads = valid ? (int)threads : 0;
     return valid;
 }

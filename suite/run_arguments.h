@@ -3,6 +3,7 @@
 
 #include "harness/runner.h"
 #include "suite/command.h"
+#include "suite/rules.h"
 
 extern const struct option run_option_table[];
 
@@ -13,9 +14,21 @@ struct run_arguments {
     char devices[512]; /* every --device, joined with commas; empty for all */
     const char *label;
     const char *out;
+    const char *json, *tuning_from;
+    const char *rules_path; /* or NULL */
+    struct rules rules;
     bool charts;
+    const char *chart_format;
 };
 
-/* The result points into `arguments`. */
+/* The result points into `arguments`, and into itself. */
 bool run_arguments_read(const struct arguments *arguments, struct run_arguments *run,
                         struct error *error);
+
+/* What rules have in common with options. A name that is no case's own may be the first word of
+ * several. */
+bool request_add_cases(struct run_request *request, const char *name, struct error *error);
+bool request_check_setting(const struct run_request *request, const char *setting,
+                           struct error *error);
+bool size_named(const char *name, enum size *size, struct error *error);
+bool read_duration(const char *text, double *seconds, struct error *error);

@@ -94,10 +94,7 @@ static void add_scaled(struct table *table, double value, const char *noun, cons
 }
 
 static void add_figure(struct table *table, double value, int decimals, const char *unit) {
-    if (isnan(value))
-        table_add(table, "-");
-    else
-        table_add(table, "%.*f%s", decimals, value, unit);
+    table_add(table, "%s%s", text_fixed(value, decimals).text, isnan(value) ? "" : unit);
 }
 
 static void add_identity(struct table *table, const struct stored_row *row) {

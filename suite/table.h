@@ -1,4 +1,4 @@
-/* A table for standard output, in aligned columns or as CSV. */
+/* A table for standard output, in aligned columns, as CSV or as Markdown. */
 #pragma once
 
 #include <stdbool.h>
@@ -20,5 +20,11 @@ struct table {
 /* Cells fill rows from left to right. */
 __attribute__((format(printf, 2, 3))) void table_add(struct table *table, const char *format, ...);
 
-/* Prints the table and frees its cells. */
+/* Both print the table and free its cells. */
 void table_finish(struct table *table, bool as_csv);
+void table_finish_markdown(struct table *table);
+
+/* Users' text on one line, with nothing that a terminal would obey or, for Markdown, that it would
+ * read as markup. */
+void print_plain(const char *text);
+void print_markdown(const char *text);

@@ -135,9 +135,10 @@ static const struct variant variants[] = {
 };
 
 #define MANDELBROT_CASE                                                                            \
-    .version = 1, .unit = "iterations", .parameters = parameters, .variants = variants,            \
-    .kernels = &mandelbrot_kernels, .define = define, .solve = mandelbrot_solve, .count = count,   \
-    .plan = plan, .reset = reset, .run = run, .compare = compare, .sketch = sketch, .save = save
+    .version = 1, .unit = "iterations", .counts_by_answer = true, .parameters = parameters,        \
+    .variants = variants, .kernels = &mandelbrot_kernels, .define = define,                        \
+    .solve = mandelbrot_solve, .count = count, .plan = plan, .reset = reset, .run = run,           \
+    .compare = compare, .sketch = sketch, .save = save
 
 static const struct bench_case cases[] = {
     {.name = "mandelbrot",

@@ -1,0 +1,171 @@
+/* A run against the runs before it. */
+#include "analysis/comparison.h"
+
+#include "analysis/levels.h"
+#include "analysis/matching.h"
+#include "base/list.h"
+#include "base/sizes.h"
+#include "base/statistics.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+
+enum { MOST_BASELINE_RUNS = 30, RUNS_THAT_BIND = 3 };
+
+/* For rows with no interval, on a device where none has one. */
+#define UNKNOWN_SCATTER 0.05
+
+/* Energy figures repeat no better than this. */
+#define ENERGY_SCATTER 0.015
+
+/* The standard deviation of the samples, from the width of their median's interval. */
+static double scatter_of(const struct stored_row *row) {
+    return log(row->high / row->low) / (2 * 1.96 * 1.25) *
+           sqrt(fmax(row_number(row, "samples"), LEAST_SAMPLES_FOR_INTERVAL));
+}
+
+/* Ten samples may fall in a lull, so a row is taken to be no steadier than most on its device. */
+static double usual_scatter(const struct stored_row *row) {
+    const struct stored_rows kinds[] = {row->run->results, row->run->ceilings};
+    double *scatters = list_of(kinds[0].count + kinds[1].count, sizeof *scatters);
+    size_t count = 0;
+    for (size_t kind = 0; kind < COUNT_OF(kinds); kind++) {
+        FOR_EACH_ROW (other, kinds[kind]) {
+            if (text_equal(other->device, row->device) && !isnan(scatter_of(other)))
+                scatters[count++] = scatter_of(other);
+        }
+    }
+    const double usual = count > 0 ? median_of(scatters, count) : UNKNOWN_SCATTER;
+    free(scatters);
+    return fmax(usual, scatter_of(row));
+}
+
+struct baseline {
+    size_t count;
+    struct occurrence *items; /* the ok ones since the start */
+    size_t runs;              /* since the start */
+};
+
+static struct baseline baseline_of(const struct series *series, const struct stored_runs *runs,
+                                   size_t start, size_t own_place) {
+    /* The run stands in its own baseline only if that starts with it. */
+    const size_t left_out =
+        own_place == start && start + 1 == runs->count ? runs->count : own_place;
+    struct baseline baseline = {.runs = runs->count - start -
+                                        (left_out >= start && left_out < runs->count)};
+    for (size_t i = 0; i < series->count; i++) {
+        if (series->items[i].run >= start && series->items[i].run != left_out &&
+            series->items[i].row->ok)
+            *LIST_ADD(baseline) = series->items[i];
+    }
+    return baseline;
+}
+
+static bool can_compare(const struct stored_row *before, const struct stored_row *after,
+                        enum metric metric) {
+    return !isnan(metric_of(before, metric)) &&
+           (metric != METRIC_ENERGY ||
+            text_equal(row_text(before, "energy_covers"), row_text(after, "energy_covers")));
+}
+
+/* The earliest values, and none from a slowdown that has lasted, so that the baseline never sinks
+ * by itself. */
+static size_t values_that_count(const double *values, size_t count, double threshold) {
+    struct levels levels = levels_find(values, count, log1p(threshold));
+    size_t end = count;
+    double later_steps = 0;
+    for (size_t i = levels.count; i-- > 1;) {
+        later_steps += levels.items[i].step;
+        end = levels.items[i].step < 0 && later_steps <= -log1p(threshold) ? levels.items[i].first
+                                                                           : end;
+    }
+    free(levels.items);
+    return size_min(end, MOST_BASELINE_RUNS);
+}
+
+static void find_shift(struct judgement *judgement, const struct baseline *baseline,
+                       struct criteria criteria) {
+    double *values = list_of(baseline->count, sizeof *values);
+    const struct stored_row **rows = list_of(baseline->count, sizeof(struct stored_row *));
+    size_t count = 0;
+    for (size_t i = 0; i < baseline->count; i++) {
+        if (can_compare(baseline->items[i].row, judgement->after, criteria.metric)) {
+            rows[count] = baseline->items[i].row;
+            values[count++] = log(metric_of(baseline->items[i].row, criteria.metric));
+        }
+    }
+    const double value = metric_of(judgement->after, criteria.metric);
+    if (count > 0 && !isnan(value)) {
+        count = values_that_count(values, count, criteria.threshold);
+        judgement->before = rows[count - 1];
+        const double scatter =
+            fmax(fmax(usual_scatter(judgement->before), usual_scatter(judgement->after)),
+                 criteria.metric == METRIC_ENERGY ? ENERGY_SCATTER : 0);
+        judgement->shift = shift_between_runs(values, count, log(value), scatter);
+        /* A measurement cannot differ from itself. */
+        if (count == 1 && judgement->shift.change == 0 &&
+            text_equal(judgement->before->run->started, judgement->after->run->started))
+            judgement->shift.error = 0;
+        judgement->value = value;
+        judgement->earlier_value = value / exp(judgement->shift.change);
+        judgement->runs = count;
+    } else {
+        judgement->fails = count > 0;
+        judgement->verdict = judgement->fails ? "missing" : "unjudged";
+        TEXT_SET(judgement->note, "%s",
+                 criteria.metric == METRIC_ENERGY
+                     ? "its energy was not measured, or not alike, in both"
+                     : "one has no such time");
+    }
+    free(rows);
+    free(values);
+}
+
+static void judge_series(struct comparison *comparison, const struct baseline *baseline) {
+    const struct stored_row *before = baseline->items[baseline->count - 1].row;
+    const struct stored_row *after = row_match(before, comparison->later);
+    /* One odd run in a folder does not bind all that follow. */
+    const bool required =
+        baseline->count >= RUNS_THAT_BIND || 2 * baseline->count >= baseline->runs;
+    if (!after && !required)
+        return;
+    struct judgement *judgement = judgement_add(comparison, before, after);
+    if (!after)
+        judge_absence(judgement, comparison->later);
+    else if (!after->ok)
+        judge_status(judgement, true);
+    else
+        find_shift(judgement, baseline, comparison->criteria);
+}
+
+struct comparison compare_runs(const struct stored_runs *baseline,
+                               const struct acceptances *acceptances, const struct stored_run *run,
+                               struct criteria criteria) {
+    size_t own_place = 0;
+    while (own_place < baseline->count &&
+           !stored_same_folder(baseline->items[own_place]->path, run->path))
+        own_place++;
+    const size_t last = baseline->count - 1 - (own_place + 1 == baseline->count && own_place > 0);
+    struct comparison comparison = {criteria, baseline->items[last], run};
+    struct all_series all = series_collect(baseline);
+    for (size_t i = 0; i < all.count; i++) {
+        if (all.items[i].latest->kind == ROW_CEILING && criteria.metric != METRIC_RATE)
+            continue;
+        struct baseline own = baseline_of(
+            &all.items[i], baseline,
+            baseline_start(acceptances, baseline, all.items[i].latest->name), own_place);
+        if (own.count > 0)
+            judge_series(&comparison, &own);
+        free(own.items);
+    }
+    series_free(&all);
+    judge_newcomers(&comparison);
+    judge_trends(&comparison, 1);
+    /* What changed is told against the runs that a slower row was judged by. */
+    for (size_t i = comparison.count; i-- > 0;) {
+        if (text_equal(comparison.items[i].verdict, "slower"))
+            comparison.earlier = comparison.items[i].before->run;
+    }
+    return comparison;
+}

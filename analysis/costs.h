@@ -1,0 +1,26 @@
+/* What each contestant of a ranking costs to buy and to run, and how many can be had. */
+#pragma once
+
+#include "analysis/ranking.h"
+
+/* What is not given is NaN. */
+struct terms {
+    double years, pue, utilisation; /* always given; the last is a share */
+    double electricity;             /* money for a kWh */
+    double budget;                  /* for buying, and with `electricity` for running too */
+    double power_cap;               /* in watts, cooling included */
+    char currency[24];              /* as the prices have it */
+};
+
+/* From the columns `name`, `price` and perhaps `watts`. */
+bool costs_read_prices(const char *path, struct ranking *ranking, struct terms *terms,
+                       struct error *error);
+
+/* Fails if it needs power, and that is not known alike for all. */
+bool costs_work_out(struct ranking *ranking, const struct terms *terms, struct error *error);
+
+void costs_explain(const struct ranking *ranking, const struct terms *terms,
+                   struct finding_sink sink);
+
+/* Whether its watts are, in whole or in part, modelled. */
+bool cost_is_estimated(const struct cost *cost);

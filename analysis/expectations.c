@@ -1,0 +1,176 @@
+/* Reading a file of expectations. */
+#include "analysis/expectations.h"
+
+#include "analysis/mix.h"
+#include "base/list.h"
+#include "base/sheet.h"
+#include "base/sizes.h"
+#include "harness/ceilings/cases.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+/* What a run records where the machine has it, so that its absence is a failure and no misspelling.
+ */
+static const char *const usual_facts[] = {"name",
+                                          "ecc",
+                                          "fp64",
+                                          "cores",
+                                          "threads",
+                                          "hardware_threads",
+                                          "packages",
+                                          "numa_nodes",
+                                          "instruction_set",
+                                          "compute_units",
+                                          "architecture",
+                                          "clock_mhz",
+                                          "driver",
+                                          "kernel_driver",
+                                          "firmware",
+                                          "power_limit_watts",
+                                          "pci_link",
+                                          "pci_lanes",
+                                          "pci_speed",
+                                          "numa_node"};
+
+struct vocabulary {
+    struct names cases, ceilings, all;
+};
+
+static struct vocabulary vocabulary_of(const struct stored_runs *runs) {
+    struct vocabulary words = {known_cases(runs)};
+    const struct stored_run *run = runs->items[0];
+    for (size_t i = 0; i < CEILING_COUNT; i++)
+        names_add(&words.ceilings, ceiling_cases[i].name);
+    FOR_EACH_ROW (row, run->ceilings)
+        names_add(&words.ceilings, row->name);
+    for (size_t i = 0; i < words.cases.count + words.ceilings.count; i++)
+        names_add(&words.all, i < words.cases.count ? words.cases.items[i]
+                                                    : words.ceilings.items[i - words.cases.count]);
+    names_add(&words.all, "gpus");
+    names_add(&words.all, "memory");
+    for (size_t i = 0; i < COUNT_OF(usual_facts); i++)
+        names_add(&words.all, usual_facts[i]);
+    for (size_t i = 0; i < run->machine.row_count; i++) {
+        const char *key = csv_cell(&run->machine, i, "key");
+        char scope[32];
+        TEXT_SET(scope, "%.*s", (int)strcspn(key, "."), key);
+        names_add(&words.all, key);
+        if (key[strlen(scope)] == '.' && stored_device(run, scope))
+            names_add(&words.all, key + strlen(scope) + 1);
+    }
+    return words;
+}
+
+static bool classify(struct expectation *expectation, const struct vocabulary *words,
+                     struct error *error) {
+    const char *written = expectation->item;
+    const bool of_a_part =
+        text_starts_with(written, "read-numa") || text_starts_with(written, "from-");
+    const char *item = of_a_part ? written : names_find(&words->all, written);
+    if (!item)
+        return FAIL(error, "there is no case, ceiling or fact '%s'; %s", written,
+                    suggest(written, &words->all).text);
+    expectation->item = item;
+    /* fp64 is a ceiling, and also a fact that is yes or no. */
+    const bool ceiling = of_a_part || (names_find(&words->ceilings, item) &&
+                                       strpbrk(expectation->text, "0123456789"));
+    expectation->kind = names_find(&words->cases, item) ? EXPECT_RATE
+                        : ceiling                       ? EXPECT_CEILING
+                        : text_equal(item, "gpus")      ? EXPECT_CARDS
+                        : text_equal(item, "memory")    ? EXPECT_MEMORY
+                                                        : EXPECT_FACT;
+    return true;
+}
+
+/* NaN for a unit that is not this one, with or without a prefix and "/s". */
+static double factor_of(const char *written, const char *unit) {
+    static const struct {
+        const char *prefix;
+        double factor;
+    } prefixes[] = {{"", 1},        {"k", 1e3},  {"K", 1e3},     {"M", 1e6},     {"G", 1e9},
+                    {"T", 1e12},    {"P", 1e15}, {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30},
+                    {"Ti", 0x1p40}, {"m", 1e-3}, {"u", 1e-6},    {"µ", 1e-6},    {"n", 1e-9}};
+    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
+        if (!text_starts_with(written, prefixes[i].prefix) ||
+            (prefixes[i].factor < 1 && !text_equal(unit, "s")))
+            continue;
+        const char *rest = written + strlen(prefixes[i].prefix);
+        /* A small b is a bit. */
+        if (strncasecmp(rest, unit, strlen(unit)) == 0 && *rest != 'b')
+            rest += strlen(unit);
+        if (!*rest || text_equal(rest, "/s") ||
+            (text_equal(unit, "FLOP") && strcasecmp(rest, "s") == 0))
+            return prefixes[i].factor;
+    }
+    return NAN;
+}
+
+static const char *unit_for(const struct expectation *expectation) {
+    if (expectation->kind == EXPECT_RATE)
+        return case_named(expectation->item) ? case_named(expectation->item)->unit : "";
+    if (expectation->kind == EXPECT_CARDS)
+        return "";
+    return expectation_is_maximum(expectation)         ? "s"
+           : text_starts_with(expectation->item, "fp") ? "FLOP"
+                                                       : "B";
+}
+
+static bool read_row(const char *path, const struct csv_table *table, size_t row,
+                     const struct vocabulary *words, struct expectation *expectation,
+                     struct error *error) {
+    *expectation = (struct expectation){EXPECT_FACT,
+                                        csv_cell(table, row, "item"),
+                                        csv_cell(table, row, "device"),
+                                        csv_cell(table, row, "expected"),
+                                        NAN,
+                                        NAN,
+                                        csv_cell(table, row, "size"),
+                                        csv_cell(table, row, "parameters")};
+    if (strcasecmp(expectation->device, "node") == 0)
+        expectation->device = "";
+    if (!classify(expectation, words, error))
+        return sheet_blame(path, table, row, "item", error);
+    struct sheet_number number;
+    if (!sheet_number(path, table, row, "margin", &number, error))
+        return false;
+    expectation->margin = number.value / 100;
+    if (number.value < 0 || number.value >= 100 ||
+        (*number.unit ? !text_equal(number.unit, "%") : number.value > 0 && number.value < 1)) {
+        error_set(error, "'%s' is no margin; write it as 5 %%", csv_cell(table, row, "margin"));
+        return sheet_blame(path, table, row, "margin", error);
+    }
+    if (expectation->kind == EXPECT_FACT) {
+        expectation->value =
+            !strchr(expectation->text, '.') && text_to_number(expectation->text, &number.value)
+                ? number.value
+                : NAN;
+        error_set(error, "it is empty; say what %s must be", expectation->item);
+        return *expectation->text || sheet_blame(path, table, row, "expected", error);
+    }
+    if (!sheet_number(path, table, row, "expected", &number, error))
+        return false;
+    expectation->value = number.value * factor_of(number.unit, unit_for(expectation));
+    error_set(error, "'%s' is no amount of %s; write it as a number, or as 2.5 G%s",
+              expectation->text, expectation->item, unit_for(expectation));
+    return expectation->value >= 0 || sheet_blame(path, table, row, "expected", error);
+}
+
+bool expectations_read(const char *path, const struct stored_runs *runs,
+                       struct expectations *expectations, struct error *error) {
+    *expectations = (struct expectations){0};
+    struct vocabulary words = vocabulary_of(runs);
+    bool read = sheet_read(path, (const char *const[]){"item", "expected", NULL},
+                           &expectations->table, error);
+    for (size_t row = 0; read && row < expectations->table.row_count; row++)
+        read = read_row(path, &expectations->table, row, &words, LIST_ADD(*expectations), error);
+    free(words.cases.items);
+    free(words.ceilings.items);
+    free(words.all.items);
+    return read;
+}
+
+void expectations_free(struct expectations *expectations) {
+    free(expectations->items);
+    csv_free(&expectations->table);
+}

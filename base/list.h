@@ -1,0 +1,15 @@
+/* Arrays that grow, for what is as small as the tables that it comes from. A list is any struct
+ * with `count` and `items`, zeroed at first; its owner frees `items`. */
+#pragma once
+
+#include <stddef.h>
+
+/* The new, zeroed, last item. Earlier ones may move. Running out of memory ends the program. */
+#define LIST_ADD(list)                                                                             \
+    ((list).items = list_grown((list).items, (list).count, sizeof(__typeof__(*(list).items))),     \
+     &(list).items[(list).count++])
+
+void *list_grown(void *items, size_t count, size_t item_bytes);
+
+/* Zeroed room for one more than `count`, on the same terms. */
+void *list_of(size_t count, size_t item_bytes);

@@ -1,0 +1,136 @@
+/* The charts of kernels.csv, timeline.csv and load.csv. */
+#include "plots/bars.h"
+#include "plots/charts.h"
+#include "plots/curves.h"
+
+#include <math.h>
+
+enum { MOST_TIMELINES = 4 };
+
+const struct details *details_of(const struct lineup *lineup, const struct details *all,
+                                 const struct stored_run *run) {
+    size_t index = 0;
+    while (lineup->runs->items[index] != run)
+        index++;
+    return &all[index];
+}
+
+static bool is_shown(const struct stored_row *row, const char *name) {
+    return row->ok && !*row->sweep && text_equal(row->name, name);
+}
+
+static void add_kernel(struct bars *bars, const struct lineup *lineup, const struct stored_row *row,
+                       const struct csv_table *kernels, size_t line) {
+    const struct entrant *device = entrant_of(lineup, row);
+    const double seconds = csv_cell_number(kernels, line, "seconds");
+    const double share = 100 * csv_cell_number(kernels, line, "share");
+    char label[512];
+    char note[96];
+    TEXT_SET(label, "%s", device->short_label.text);
+    if (!text_equal(row->variant, "tuned"))
+        TEXT_ADD(label, ", ", "%s", row->variant);
+    TEXT_ADD(label, ", ", "%s", csv_cell(kernels, line, "kernel"));
+    TEXT_SET(note, "%s in %s call%s", text_si(seconds, "s").text, csv_cell(kernels, line, "calls"),
+             text_equal(csv_cell(kernels, line, "calls"), "1") ? "" : "s");
+    bars_lane(bars, label, note);
+    bars_piece(bars, 0, share, device->colour);
+}
+
+void chart_kernels(const struct lineup *lineup, const struct details *details, const char *name,
+                   struct album *album) {
+    struct bars bars = {0};
+    char text[128];
+    TEXT_SET(text, "%s: time in each kernel", name);
+    bars_panel(&bars, text, "% of the device's busy time in one job");
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *row = lineup->rows.items[i];
+        const struct csv_table *kernels = &details_of(lineup, details, row->run)->kernels;
+        for (size_t line = 0; is_shown(row, name) && line < kernels->row_count; line++) {
+            if (detail_is_of(kernels, line, row) && *csv_cell(kernels, line, "share"))
+                add_kernel(&bars, lineup, row, kernels, line);
+        }
+    }
+    TEXT_SET(text, "kernels-%s", name);
+    bars_finish(&bars, album, text, "");
+}
+
+/* A lane for each kernel, in order of its first call. */
+static void add_timeline(struct bars *bars, const struct stored_row *row,
+                         const struct csv_table *timeline, unsigned colour) {
+    size_t first = 0;
+    while (first < timeline->row_count && !detail_is_of(timeline, first, row))
+        first++;
+    size_t end = first;
+    while (end < timeline->row_count && detail_is_of(timeline, end, row))
+        end++;
+    for (size_t line = first; line < end; line++) {
+        const char *kernel = csv_cell(timeline, line, "kernel");
+        size_t earliest = first;
+        while (!text_equal(csv_cell(timeline, earliest, "kernel"), kernel))
+            earliest++;
+        if (earliest < line)
+            continue;
+        bars_lane(bars, kernel, "");
+        for (size_t call = line, count = 0; call < end; call++) {
+            if (text_equal(csv_cell(timeline, call, "kernel"), kernel))
+                bars_piece(bars, csv_cell_number(timeline, call, "start"),
+                           csv_cell_number(timeline, call, "end"),
+                           count++ % 2 ? (colour >> 1 & 0x7F7F7F) + 0x808080 : colour);
+        }
+    }
+}
+
+void chart_timelines(const struct lineup *lineup, const struct details *details, const char *name,
+                     struct album *album) {
+    struct bars bars = {0};
+    char text[512];
+    /* Those of `tuned` first, as only a few are drawn. */
+    for (size_t i = 0, shown = 0; i < 2 * lineup->rows.count && shown < MOST_TIMELINES; i++) {
+        const struct stored_row *row = lineup->rows.items[i % lineup->rows.count];
+        if (!is_shown(row, name) || text_equal(row->variant, "tuned") != (i < lineup->rows.count))
+            continue;
+        TEXT_SET(text, "%s: one job on %s", name, row_label(lineup, row).text);
+        bars_panel(&bars, text, "s");
+        add_timeline(&bars, row, &details_of(lineup, details, row->run)->timeline,
+                     entrant_of(lineup, row)->colour);
+        shown++;
+    }
+    TEXT_SET(text, "timeline-%s", name);
+    bars_finish(
+        &bars, album, text,
+        "Calls of one kernel are dark and light in turn. Of a long job, the first 200 are drawn.");
+}
+
+static void chart_over_time(const struct lineup *lineup, const struct details *details,
+                            const char *column, double factor, struct curve_axis axis,
+                            const char *heading, struct album *album) {
+    struct curves curves = {{"Minutes since the run began", ""}, axis};
+    for (size_t i = 0; i < lineup->devices.count; i++) {
+        const struct entrant *device = &lineup->devices.items[i];
+        const struct csv_table *load = &details_of(lineup, details, device->run)->load;
+        const char *current = "";
+        curves_start(&curves, device->label.text, device->colour, CURVE_SOLID);
+        for (size_t line = 0; line < load->row_count; line++) {
+            if (!text_equal(csv_cell(load, line, "device"), device->handle))
+                continue;
+            if (!text_equal(current, csv_cell(load, line, "case")))
+                curves_point(&curves, NAN, NAN);
+            current = csv_cell(load, line, "case");
+            curves_point(&curves, csv_cell_number(load, line, "elapsed") / 60,
+                         factor * csv_cell_number(load, line, column));
+        }
+    }
+    char name[32];
+    TEXT_SET(name, "load-%s", text_equal(column, "ratio") ? "rate" : column);
+    curves_finish(&curves, album, name, heading);
+}
+
+void chart_load(const struct lineup *lineup, const struct details *details, struct album *album) {
+    chart_over_time(lineup, details, "ratio", 100,
+                    (struct curve_axis){"Rate", "% of running alone"},
+                    "Rate under load, a stretch for each case", album);
+    chart_over_time(lineup, details, "watts", 1, (struct curve_axis){"Power", "W"},
+                    "Measured power under load", album);
+    chart_over_time(lineup, details, "celsius", 1, (struct curve_axis){"Temperature, °C", ""},
+                    "Temperature under load", album);
+}

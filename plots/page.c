@@ -1,0 +1,142 @@
+#include "plots/page.h"
+
+#include "base/build_info.h"
+#include "base/sizes.h"
+
+#include <errno.h>
+#include <stdarg.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+extern const char page_style[];
+
+void page_write(struct page *page, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    for (; *format; format++) {
+        if (*format == '%' && *++format == 's')
+            text_write_markup(page->file, va_arg(arguments, const char *));
+        else
+            fputc(*format, page->file);
+    }
+    va_end(arguments);
+}
+
+bool page_open(struct page *page, const char *folder, const char *name, const char *title,
+               const char *format, struct error *error) {
+    *page = (struct page){.path = path_join(folder, name)};
+    TEXT_SET(page->draft.text, "%s.%d", page->path.text, (int)getpid());
+    if (!folder_create(folder, error))
+        return false;
+    page->file = fopen(page->draft.text, "we");
+    if (!page->file)
+        return FAIL(error, "cannot write %s: %s; give --out a folder that you can write to",
+                    page->path.text, strerror(errno));
+    album_open(&page->album, folder, format);
+    page_write(page,
+               "<!DOCTYPE html>\n<html lang=\"en\">\n<head>\n<meta charset=\"utf-8\">\n"
+               "<meta http-equiv=\"Content-Security-Policy\" content=\"default-src 'none'; img-src "
+               "data:; style-src 'unsafe-inline'\">\n"
+               "<meta name=\"viewport\" content=\"width=device-width, "
+               "initial-scale=1\">\n<title>%s</title>\n",
+               title);
+    fprintf(page->file, "<style>\n%s</style>\n</head>\n<body>\n", page_style);
+    page_write(page, "<h1>%s</h1>\n", title);
+    return true;
+}
+
+bool page_close(struct page *page, struct error *warning, struct error *error) {
+    *warning = page->album.failed ? page->album.error : (struct error){""};
+    if (!gnuplot_is_installed())
+        error_set(warning, "gnuplot is not installed, so the page has no charts, and plots/ only "
+                           "their scripts and data");
+    page_write(page, "<p class=\"quiet\">Made by archbench %s.%s</p>\n</body>\n</html>\n",
+               build_info.version,
+               gnuplot_is_installed() ? ""
+                                      : " There are no charts, as gnuplot was not installed; make "
+                                        "the page again where it is.");
+    free(page->album.charts.items);
+    if (file_close(page->file, page->path.text, error) &&
+        (rename(page->draft.text, page->path.text) == 0 ||
+         FAIL(error, "cannot write %s: %s", page->path.text, strerror(errno))))
+        return true;
+    unlink(page->draft.text);
+    return false;
+}
+
+void page_table(struct page *page, const char *const *names) {
+    page_write(page, "<div class=\"wide\"><table>\n<thead><tr>");
+    for (; *names; names++)
+        page_write(page, **names == '>' ? "<th class=\"number\">%s</th>" : "<th>%s</th>",
+                   *names + (**names == '>'));
+    page_write(page, "</tr></thead>\n");
+}
+
+void page_table_end(struct page *page) {
+    page_write(page, "</table></div>\n");
+}
+
+void page_cell(struct page *page, const char *text) {
+    page_write(page, strlen(text) <= 24 ? "<td class=\"word\">%s</td>" : "<td>%s</td>", text);
+}
+
+void page_number(struct page *page, const char *text) {
+    page_write(page, "<td class=\"number\">%s</td>", text);
+}
+
+void page_swatch(struct page *page, unsigned colour) {
+    fprintf(page->file, "<span class=\"swatch\" style=\"background: #%06x\"></span>", colour);
+}
+
+static void write_base64(FILE *file, const struct file_view *view) {
+    static const char digits[] = "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+    for (size_t at = 0; at < view->size; at += 3) {
+        const size_t count = size_min(view->size - at, 3);
+        unsigned bits = 0;
+        for (size_t i = 0; i < count; i++)
+            bits |= (unsigned)view->data[at + i] << (16 - 8 * i);
+        for (size_t i = 0; i < 4; i++)
+            fputc_unlocked(i <= count ? digits[bits >> (18 - 6 * i) & 63] : '=', file);
+    }
+}
+
+/* As an image, where nothing in it can run or reach the page. */
+static bool embed(struct page *page, const char *path, size_t most_bytes, const char *type,
+                  const char *description) {
+    struct file_view view;
+    struct error absent;
+    if (!file_view_open(path, &view, &absent))
+        return false;
+    const bool small = view.size <= most_bytes;
+    if (small) {
+        page_write(page, "<img class=\"%s\" alt=\"%s\" src=\"data:image/%s;base64,",
+                   text_equal(type, "jpeg") ? "photo" : "chart", description, type);
+        write_base64(page->file, &view);
+        page_write(page, "\">\n");
+    }
+    file_view_close(&view);
+    return small;
+}
+
+void page_charts(struct page *page, const char *heading, const char *explanation) {
+    const struct album *album = &page->album;
+    if (page->charts_shown < album->charts.count && heading)
+        page_write(page, "<h2>%s</h2>\n", heading);
+    if (page->charts_shown < album->charts.count && explanation)
+        page_write(page, "<p class=\"quiet\" style=\"break-after: avoid\">%s</p>\n", explanation);
+    for (; page->charts_shown < album->charts.count; page->charts_shown++) {
+        const struct drawn_chart *chart = &album->charts.items[page->charts_shown];
+        struct path path;
+        TEXT_SET(path.text, "%s/%s.svg", album->folder.text, chart->name);
+        embed(page, path.text, SIZE_MAX, "svg+xml", chart->title);
+    }
+}
+
+bool page_photo(struct page *page, const char *path, const char *description) {
+    /* A folder from elsewhere must not bring one of the reader's own files into the page. */
+    struct stat status;
+    return lstat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+           embed(page, path, 256 * KIB, "jpeg", description);
+}

@@ -1,0 +1,158 @@
+#include "plots/report.h"
+
+#include "base/list.h"
+#include "stored/findings.h"
+#include "stored/flags.h"
+#include "stored/tables.h"
+
+#include <stdlib.h>
+
+static bool read_details(const struct stored_run *run, struct details *details,
+                         struct error *error) {
+    return stored_table_read_if_there(run->path, "kernels.csv", "case device kernel seconds",
+                                      &details->kernels, error) &&
+           stored_table_read_if_there(run->path, "timeline.csv", "case device kernel start end",
+                                      &details->timeline, error) &&
+           stored_table_read_if_there(run->path, "counters.csv", "case device event value",
+                                      &details->counters, error) &&
+           stored_table_read_if_there(run->path, "load.csv", "case device elapsed", &details->load,
+                                      error);
+}
+
+static void write_sentence(void *page, const char *sentence) {
+    page_write(page, "<p>%s</p>\n", sentence);
+}
+
+static void write_charts(struct page *page, const struct lineup *lineup) {
+    struct album *album = &page->album;
+    chart_rates(lineup, album);
+    page_charts(page, "Rates", "With the data already on the device.");
+    chart_roof_shares(lineup, album);
+    page_charts(
+        page, "Share of the roof",
+        "The roof is the most that the device's measured bandwidth or arithmetic allows the case.");
+    for (size_t i = 0; i < lineup->devices.count; i++)
+        chart_roofline(&lineup->devices.items[i], album);
+    page_charts(page, "Rooflines",
+                "A case under a slope is bound by bandwidth, and one under a level by arithmetic.");
+    chart_energy(lineup, album);
+    page_charts(page, "Work per joule", NULL);
+    chart_transfers(lineup, album);
+    page_charts(page, "Upload, compute and download", NULL);
+    chart_speedups(lineup, album);
+    page_charts(page, "Speed-up over one thread", NULL);
+    chart_ladders(lineup, album);
+    page_charts(page, "The ladder: what each optimisation buys", NULL);
+    for (size_t i = 0; i < lineup->cases.count; i++) {
+        chart_size_sweep(lineup, lineup->cases.items[i]->name, album);
+        chart_thread_sweep(lineup, lineup->cases.items[i]->name, album);
+    }
+    page_charts(page, "Sweeps", NULL);
+    for (size_t i = 0; i < lineup->runs->count; i++)
+        find_crossovers(lineup->runs->items[i], (struct finding_sink){write_sentence, page});
+}
+
+static void write_together(struct page *page, const struct lineup *lineup) {
+    for (size_t i = 0, shown = 0; i < lineup->runs->count; i++) {
+        if (lineup->runs->items[i]->together.count == 0)
+            continue;
+        page_write(page, shown++ ? "" : "<h2>The whole node at once</h2>\n");
+        page_table(page, (const char *const[]){"Run", "Case", "Device", ">Rate",
+                                               ">Of running alone", "Notes", NULL});
+        FOR_EACH_ROW (row, lineup->runs->items[i]->together) {
+            page_write(page, "<tr>");
+            page_cell(page, lineup->run_names[i].text);
+            page_cell(page, row->name);
+            page_cell(page, row->device);
+            page_number(page, rate_text(row, row->rate).text);
+            page_number(page, share_text(row_number(row, "ratio")).text);
+            page_cell(page, row_text(row, "reason"));
+            page_write(page, "</tr>\n");
+        }
+        page_table_end(page);
+    }
+}
+
+static void explain_flags(struct page *page, const struct lineup *lineup) {
+    for (size_t i = 0, shown = 0; i < flag_count; i++) {
+        bool used = false;
+        for (size_t j = 0; j < lineup->rows.count; j++)
+            used |= text_has_word(lineup->rows.items[j]->flags, all_flags[i].word);
+        if (used)
+            page_write(page,
+                       shown++ ? "<p><b>%s</b>: %s.</p>\n"
+                               : "<h2>What the notes mean</h2>\n<p><b>%s</b>: %s.</p>\n",
+                       all_flags[i].word, all_flags[i].meaning);
+    }
+}
+
+static void write_machine(struct page *page, const struct stored_run *run, const char *name) {
+    page_write(page, "<h2>The machine: %s</h2>\n", name);
+    if (run->ceilings.count > 0)
+        page_table(page, (const char *const[]){"Device", "Ceiling", ">Measured", "Notes", NULL});
+    FOR_EACH_ROW (row, run->ceilings) {
+        page_write(page, "<tr>");
+        page_cell(page, row->device);
+        page_cell(page, row->name);
+        page_number(page,
+                    row->ok ? text_si(row_number(row, "value"), row->unit).text : row->status);
+        page_cell(page, row_text(row, "reason"));
+        page_write(page, "</tr>\n");
+    }
+    if (run->ceilings.count > 0)
+        page_table_end(page);
+    page_write(page, "<table class=\"facts\">\n");
+    for (size_t row = 0; row < run->machine.row_count; row++) {
+        const char *value = csv_cell(&run->machine, row, "value");
+        page_write(page, "<tr><td>%s</td><td>%s</td></tr>\n", csv_cell(&run->machine, row, "key"),
+                   *value ? value : "-");
+    }
+    page_write(page, "</table>\n<h3>To repeat the run</h3>\n<pre>%s</pre>\n",
+               stored_fact(run, *stored_fact(run, "repeat") ? "repeat" : "command"));
+}
+
+static void write_body(struct page *page, const struct lineup *lineup,
+                       const struct details *details) {
+    report_first_screen(page, lineup);
+    write_charts(page, lineup);
+    write_together(page, lineup);
+    chart_load(lineup, details, &page->album);
+    page_charts(page, NULL, NULL);
+    for (size_t i = 0; i < lineup->cases.count; i++)
+        report_case(page, lineup, details, lineup->cases.items[i]->name);
+    explain_flags(page, lineup);
+    for (size_t i = 0; i < lineup->runs->count; i++)
+        write_machine(page, lineup->runs->items[i],
+                      lineup->runs->count > 1 ? lineup->run_names[i].text
+                                              : lineup->runs->items[i]->name);
+}
+
+bool report_write(const struct stored_runs *runs, const char *folder, const char *format,
+                  struct error *warning, struct error *error) {
+    struct details *details = list_of(runs->count, sizeof *details);
+    bool written = true;
+    for (size_t i = 0; written && i < runs->count; i++)
+        written = read_details(runs->items[i], &details[i], error);
+    struct lineup lineup;
+    lineup_make(&lineup, runs);
+    char title[512] = "";
+    if (runs->count > 1)
+        TEXT_SET(title, "archbench report: %zu runs side by side", runs->count);
+    else
+        TEXT_SET(title, "archbench report: %s", label_within(runs->items[0]->name, 500).text);
+    struct page page;
+    written = written && page_open(&page, folder, "report.html", title, format, error);
+    if (written) {
+        write_body(&page, &lineup, details);
+        written = page_close(&page, warning, error);
+    }
+    lineup_free(&lineup);
+    for (size_t i = 0; i < runs->count; i++) {
+        csv_free(&details[i].kernels);
+        csv_free(&details[i].timeline);
+        csv_free(&details[i].counters);
+        csv_free(&details[i].load);
+    }
+    free(details);
+    return written;
+}

@@ -1,0 +1,169 @@
+/* One case's part of the report. */
+#include "plots/report.h"
+
+#include "base/sizes.h"
+#include "benchmarks/workload.h"
+#include "stored/flags.h"
+
+#include <math.h>
+#include <string.h>
+
+static bool is_shown(const struct stored_row *row, const char *name) {
+    return !*row->sweep && text_equal(row->name, name);
+}
+
+static void introduce(struct page *page, const struct lineup *lineup, const char *name) {
+    const struct bench_case *bench = case_named(name);
+    page_write(page, "<div class=\"intro\">\n");
+    for (size_t i = 0; i < lineup->runs->count && !strchr(name, '/'); i++) {
+        struct path path;
+        TEXT_SET(path.text, "%s/pictures/%s.jpg", lineup->runs->items[i]->path, name);
+        if (page_photo(page, path.text, "The checked output"))
+            break;
+    }
+    page_write(page, "<div>\n<p>%s</p>\n",
+               !bench         ? "This version of archbench does not know the case."
+               : bench->about ? bench->about
+                              : bench->summary);
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *row = lineup->rows.items[i];
+        bool first = is_shown(row, name);
+        for (size_t j = 0; first && j < i; j++)
+            first =
+                *lineup->rows.items[j]->sweep || !rows_share_problem(lineup->rows.items[j], row);
+        if (first)
+            page_write(page, "<p class=\"quiet\">Size %s: %s; input %s.</p>\n", row->size,
+                       row->parameters, row->input);
+    }
+    page_write(page, "</div></div>\n");
+}
+
+static void start_row(struct page *page, const struct lineup *lineup,
+                      const struct stored_row *row) {
+    page_write(page, "<tr><td class=\"word\">");
+    page_swatch(page, entrant_of(lineup, row)->colour);
+    page_write(page, "%s</td>", entrant_of(lineup, row)->short_label.text);
+    page_cell(page, row->variant);
+}
+
+static struct short_text brief(double value) {
+    struct short_text text = {"-"};
+    if (!isnan(value))
+        TEXT_SET(text.text, "%.3g", value);
+    return text;
+}
+
+static struct short_text measure_text(double value, const char *unit) {
+    return isnan(value) ? (struct short_text){"-"} : text_si(value, unit);
+}
+
+static void write_notes(struct page *page, const struct stored_row *row) {
+    page_write(page, "<td>");
+    if (!row->ok)
+        page_write(page, "<b>%s</b>: %s", row->status, row_text(row, "reason"));
+    for (size_t i = 0; row->ok && i < flag_count; i++) {
+        if (text_has_word(row->flags, all_flags[i].word))
+            page_write(page, "<span class=\"word\" title=\"%s\">%s</span> ", all_flags[i].meaning,
+                       all_flags[i].word);
+    }
+    if (*row_text(row, "clock_hz"))
+        page_write(page, "<span class=\"word\">%s MHz</span> ",
+                   text_fixed(row_number(row, "clock_hz") / 1e6, 0).text);
+    if (*row_text(row, "celsius"))
+        page_write(page, "<span class=\"word\">%s °C</span>",
+                   text_fixed(row_number(row, "celsius"), 0).text);
+    page_write(page, "</td>");
+}
+
+static void write_result(struct page *page, const struct lineup *lineup,
+                         const struct stored_row *row) {
+    char text[128] = "-";
+    start_row(page, lineup, row);
+    page_cell(page, row->size);
+    page_number(page, rate_text(row, row->rate).text);
+    if (!isnan(row->low))
+        TEXT_SET(text, "−%.1f +%.1f %%", 100 * (1 - row->low / row->rate),
+                 100 * (row->high / row->rate - 1));
+    page_number(page, text);
+    TEXT_SET(text, "%s %s", share_text(row_number(row, "roof_fraction")).text,
+             row_text(row, "bound"));
+    page_number(page, text);
+    page_number(page, measure_text(row_number(row, "total_seconds"), "s").text);
+    TEXT_SET(text, "%s", measure_text(row_number(row, "joules"), "J").text);
+    if (*row_text(row, "joules"))
+        TEXT_ADD(text, " ", "(%s)",
+                 text_equal(row_text(row, "energy_source"), "model")
+                     ? "estimate"
+                     : row_text(row, "energy_covers"));
+    page_number(page, text);
+    page_number(page, brief(row_number(row, "error")).text);
+    page_number(page, brief(row_number(row, "tolerance")).text);
+    write_notes(page, row);
+    page_write(page, "</tr>\n");
+}
+
+static const char *event_name(const char *event) {
+    static const char *const names[][2] = {
+        {"PAPI_TOT_CYC", "cycles"},          {"PAPI_TOT_INS", "instructions"},
+        {"PAPI_L1_DCM", "L1 misses"},        {"PAPI_L2_DCM", "L2 misses"},
+        {"PAPI_L3_TCM", "L3 misses"},        {"PAPI_TLB_DM", "TLB misses"},
+        {"PAPI_BR_MSP", "branch misses"},    {"perf::TASK-CLOCK", "ns of CPU time"},
+        {"perf::PAGE-FAULTS", "page faults"}};
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        if (text_equal(event, names[i][0]))
+            return names[i][1];
+    }
+    return event;
+}
+
+static void write_counters(struct page *page, const struct lineup *lineup,
+                           const struct stored_row *row, const struct csv_table *counters) {
+    char counted[1536] = "";
+    size_t missing = 0;
+    for (size_t line = 0; line < counters->row_count; line++) {
+        if (!detail_is_of(counters, line, row))
+            continue;
+        const double each = csv_cell_number(counters, line, "value") / row_number(row, "work");
+        missing += isnan(each);
+        if (!isnan(each))
+            TEXT_ADD(counted, ", ", "%s %s", brief(each).text,
+                     event_name(csv_cell(counters, line, "event")));
+    }
+    if (!counted[0] && missing == 0)
+        return;
+    page_write(page, "<p class=\"counters\">Counters of %s, %s",
+               entrant_of(lineup, row)->short_label.text, row->variant);
+    if (counted[0])
+        page_write(page, ", for each of the %s: %s", row->unit, counted);
+    if (*row_text(row, "instructions_per_cycle"))
+        page_write(page, "; %s instructions per cycle",
+                   text_fixed(row_number(row, "instructions_per_cycle"), 2).text);
+    page_write(page, ".");
+    if (missing > 0)
+        page_write(page, " <span class=\"quiet\">%s of the events could not be counted.</span>",
+                   text_fixed((double)missing, 0).text);
+    page_write(page, "</p>\n");
+}
+
+void report_case(struct page *page, const struct lineup *lineup, const struct details *details,
+                 const char *name) {
+    page_write(page, "<section class=\"case\" id=\"case-%s\">\n<h2>%s</h2>\n", name, name);
+    introduce(page, lineup, name);
+    page_table(page, (const char *const[]){"Device", "Variant", "Size", ">Rate", ">Interval",
+                                           ">Of roof", ">Host to host", ">Energy a job", ">Error",
+                                           ">Tolerance", "Notes", NULL});
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        if (is_shown(lineup->rows.items[i], name))
+            write_result(page, lineup, lineup->rows.items[i]);
+    }
+    page_table_end(page);
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *row = lineup->rows.items[i];
+        if (is_shown(row, name))
+            write_counters(page, lineup, row, &details_of(lineup, details, row->run)->counters);
+    }
+    chart_kernels(lineup, details, name, &page->album);
+    chart_timelines(lineup, details, name, &page->album);
+    page_charts(page, NULL, NULL);
+    page_write(page, "</section>\n");
+}

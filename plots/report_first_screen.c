@@ -1,0 +1,194 @@
+/* Which machine, whether all is valid, who wins, and what needs attention. */
+#include "plots/report.h"
+
+#include "stored/findings.h"
+
+#include <math.h>
+
+static void describe_machine(struct page *page, const struct lineup *lineup, size_t index) {
+    const struct stored_run *run = lineup->runs->items[index];
+    page_write(page, "<p><b>%s</b>",
+               lineup->runs->count > 1 ? lineup->run_names[index].text : run->name);
+    if (*stored_fact(run, "host") && !text_equal(run->name, stored_fact(run, "host")))
+        page_write(page, " is the host %s. It", stored_fact(run, "host"));
+    page_write(page, " has ");
+    if (*stored_fact(run, "cpu.cores"))
+        page_write(page, "%s cores of %s", stored_fact(run, "cpu.cores"),
+                   stored_fact(run, "cpu.name"));
+    else
+        page_write(page, "a CPU that the run does not describe");
+    if (stored_fact_number(run, "memory.total_bytes") > 0)
+        page_write(page, " and %s of memory",
+                   text_bytes(stored_fact_number(run, "memory.total_bytes")).text);
+    if (*stored_fact(run, "os"))
+        page_write(page, ", under %s", stored_fact(run, "os"));
+    char day[16];
+    TEXT_SET(day, "%.10s", run->started);
+    page_write(page, *day ? ". Measured on %s:" : ". Measured%s:", day);
+    for (size_t i = 0, shown = 0; i < lineup->devices.count; i++) {
+        const struct entrant *device = &lineup->devices.items[i];
+        if (device->run != run)
+            continue;
+        page_write(page, shown++ ? ", " : " ");
+        page_swatch(page, device->colour);
+        page_write(page, "<b>%s</b> %s", device->handle, device->name);
+    }
+    page_write(page, ".</p>\n");
+}
+
+static void tell_validity(struct page *page, const struct lineup *lineup) {
+    double ok = 0;
+    double skipped = 0;
+    double bad = 0;
+    bool finished = true;
+    for (size_t i = 0; i < lineup->runs->count; i++) {
+        const struct stored_run *run = lineup->runs->items[i];
+        const struct stored_rows kinds[] = {run->results, run->together, run->ceilings};
+        finished &= *stored_fact(run, "ended") != '\0';
+        for (size_t kind = 0; kind < ROW_KINDS; kind++) {
+            FOR_EACH_ROW (row, kinds[kind]) {
+                ok += row->ok && row->kind == ROW_RESULT;
+                skipped += text_equal(row->status, "skipped") && row->kind == ROW_RESULT;
+                bad += !row->ok && !text_equal(row->status, "skipped") &&
+                       !text_equal(row->device, "node");
+            }
+        }
+    }
+    page_write(page, bad > 0 || ok == 0 || !finished ? "<p class=\"verdict bad\">"
+                                                     : "<p class=\"verdict\">");
+    if (bad > 0)
+        page_write(
+            page,
+            "<b>Not every result is valid:</b> %s wrong or failed, and without a rate; %s right.",
+            text_fixed(bad, 0).text, text_fixed(ok, 0).text);
+    else if (ok > 0)
+        page_write(
+            page,
+            "<b>Every result is valid:</b> %s matched the reference, before and after timing.",
+            text_fixed(ok, 0).text);
+    else
+        page_write(page, "<b>There is no result.</b>");
+    if (skipped > 0)
+        page_write(page, " %s %s skipped.", text_fixed(skipped, 0).text,
+                   skipped > 1 ? "were" : "was");
+    page_write(page, "%s</p>\n", finished ? "" : " A run is unfinished.");
+}
+
+/* `tuned` against `tuned`; where nobody ran that, the same variant against itself. */
+static const struct stored_row *choose_problem(const struct lineup *lineup, const char *name) {
+    const struct stored_row *chosen = NULL;
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *row = lineup->rows.items[i];
+        if (!row->ok || *row->sweep || !text_equal(row->name, name))
+            continue;
+        if (!chosen || row_is_contender(row) > row_is_contender(chosen) ||
+            (row_is_contender(row) == row_is_contender(chosen) &&
+             row_number(row, "work") > row_number(chosen, "work")))
+            chosen = row;
+    }
+    return chosen;
+}
+
+static bool same_hardware(const struct stored_row *a, const struct stored_row *b) {
+    return a->run == b->run && (text_equal(a->device, b->device) ||
+                                (*a->device_id && text_equal(a->device_id, b->device_id)));
+}
+
+/* The fastest at that problem, on other hardware than `winner` if that is given. */
+static const struct stored_row *fastest(const struct lineup *lineup,
+                                        const struct stored_row *problem,
+                                        const struct stored_row *winner) {
+    const struct stored_row *best = winner ? NULL : problem;
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *row = lineup->rows.items[i];
+        if (row->ok && !*row->sweep && !row_is_emulated(row) && rows_share_problem(row, problem) &&
+            text_equal(row->variant, problem->variant) && !(winner && same_hardware(row, winner)) &&
+            (!best || row->rate > best->rate))
+            best = row;
+    }
+    return best;
+}
+
+static void name_device(struct page *page, const struct lineup *lineup,
+                        const struct stored_row *row) {
+    page_swatch(page, entrant_of(lineup, row)->colour);
+    page_write(page, "%s", entrant_of(lineup, row)->short_label.text);
+}
+
+static bool has_rival_at_another_problem(const struct lineup *lineup,
+                                         const struct stored_row *winner) {
+    bool found = false;
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *row = lineup->rows.items[i];
+        found |= row->ok && row_is_contender(row) && text_equal(row->name, winner->name) &&
+                 !same_hardware(row, winner);
+    }
+    return found;
+}
+
+static void tell_winner(struct page *page, const struct lineup *lineup, const char *name) {
+    const struct stored_row *problem = choose_problem(lineup, name);
+    page_write(page, "<tr><td class=\"word\"><a href=\"#case-%s\">%s</a></td><td>", name,
+               problem ? case_label(problem).text : name);
+    if (!problem) {
+        page_write(page, "No device has a valid result.</td></tr>\n");
+        return;
+    }
+    const struct stored_row *winner = fastest(lineup, problem, NULL);
+    const struct stored_row *second = fastest(lineup, problem, winner);
+    const struct short_text rate = rate_text(winner, winner->rate);
+    name_device(page, lineup, winner);
+    if (!second) {
+        page_write(page, " reaches <b>%s</b>, with no rival%s.", rate.text,
+                   has_rival_at_another_problem(lineup, winner) ? " at this size and input" : "");
+    } else if (fmax(second->high, second->rate) >= fmin(winner->low, winner->rate)) {
+        page_write(page, " at <b>%s</b> ties with ", rate.text);
+        name_device(page, lineup, second);
+        page_write(page, ": their intervals overlap.");
+    } else {
+        page_write(page, " wins at <b>%s</b>, %s times as fast as ", rate.text,
+                   times_text(winner->rate / second->rate).text);
+        name_device(page, lineup, second);
+        page_write(page, ".");
+    }
+    page_write(page, "</td></tr>\n");
+}
+
+struct attention {
+    struct page *page;
+    const char *run_name; /* NULL if there is one run */
+    size_t count;
+};
+
+static void add_item(void *context, const char *sentence) {
+    struct attention *attention = context;
+    attention->count++;
+    if (attention->run_name)
+        page_write(attention->page, "<li><b>%s:</b> %s</li>\n", attention->run_name, sentence);
+    else
+        page_write(attention->page, "<li>%s</li>\n", sentence);
+}
+
+static void tell_attention(struct page *page, const struct lineup *lineup) {
+    struct attention attention = {page};
+    page_write(page, "<ul>\n");
+    for (size_t i = 0; i < lineup->runs->count; i++) {
+        attention.run_name = lineup->runs->count > 1 ? lineup->run_names[i].text : NULL;
+        find_troubles(lineup->runs->items[i], (struct finding_sink){add_item, &attention});
+        find_slow_parts(lineup->runs->items[i], (struct finding_sink){add_item, &attention});
+    }
+    page_write(page, attention.count ? "</ul>\n" : "<li>Nothing does.</li></ul>\n");
+}
+
+void report_first_screen(struct page *page, const struct lineup *lineup) {
+    for (size_t i = 0; i < lineup->runs->count; i++)
+        describe_machine(page, lineup, i);
+    tell_validity(page, lineup);
+    page_write(page,
+               "<div class=\"first\"><div>\n<h2>Which device wins</h2>\n<table id=\"winners\">\n");
+    for (size_t i = 0; i < lineup->cases.count; i++)
+        tell_winner(page, lineup, lineup->cases.items[i]->name);
+    page_write(page, "</table>\n</div><div id=\"attention\">\n<h2>What needs attention</h2>\n");
+    tell_attention(page, lineup);
+    page_write(page, "</div></div>\n");
+}

@@ -1,0 +1,159 @@
+/* The bar charts of results.csv. */
+#include "plots/bars.h"
+#include "plots/charts.h"
+
+#include <math.h>
+
+/* Calls `add` for each main row, after starting a panel for each case. With `per_work`, the unit
+ * follows that of its work. */
+static void by_case(struct bars *bars, const struct lineup *lineup, const char *unit, bool per_work,
+                    void (*add)(struct bars *, const struct lineup *, const struct stored_row *)) {
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *row = lineup->rows.items[i];
+        if (i == 0 || !text_equal(row->name, lineup->rows.items[i - 1]->name)) {
+            char axis[96];
+            TEXT_SET(axis, "%s%s", per_work ? row->unit : "", unit);
+            bars_panel(bars, row->name, axis);
+        }
+        if (!*row->sweep)
+            add(bars, lineup, row);
+    }
+}
+
+static void add_rate(struct bars *bars, const struct lineup *lineup, const struct stored_row *row) {
+    bars_lane(bars, row_label(lineup, row).text,
+              row->ok ? rate_text(row, row->rate).text : row->status);
+    bars_piece(bars, 0, row->rate, entrant_of(lineup, row)->colour);
+    bars_interval(bars, row->low, row->high);
+}
+
+void chart_rates(const struct lineup *lineup, struct album *album) {
+    struct bars bars = {0};
+    by_case(&bars, lineup, "/s", true, add_rate);
+    bars_finish(&bars, album, "rates", "Longer is faster. The black lines are 95 % intervals.");
+}
+
+static void add_energy(struct bars *bars, const struct lineup *lineup,
+                       const struct stored_row *row) {
+    const double per_joule = row_number(row, "work") / row_number(row, "joules");
+    if (!row->ok || !isfinite(per_joule))
+        return;
+    const bool modelled = text_equal(row_text(row, "energy_source"), "model");
+    char note[128];
+    TEXT_SET(note, "%s/J (%s)", text_si(per_joule, row->unit).text,
+             modelled ? "estimate"
+                      : row_text(row, *row_text(row, "energy_covers") ? "energy_covers"
+                                                                      : "energy_source"));
+    bars_lane(bars, row_label(lineup, row).text, note);
+    bars_piece(bars, 0, per_joule, entrant_of(lineup, row)->colour);
+}
+
+void chart_energy(const struct lineup *lineup, struct album *album) {
+    struct bars bars = {0};
+    by_case(&bars, lineup, "/J", true, add_energy);
+    bars_finish(&bars, album, "energy",
+                "Longer is more frugal. In brackets: what the sensor covers. An estimate is "
+                "modelled, not measured.");
+}
+
+static void add_speedup(struct bars *bars, const struct lineup *lineup,
+                        const struct stored_row *row) {
+    const double speedup = row_number(row, "speedup");
+    if (isnan(speedup) || (text_equal(row->device, "cpu") && row->threads == 1))
+        return;
+    bars_lane(bars, row_label(lineup, row).text, times_text(speedup).text);
+    bars_piece(bars, 0, speedup, entrant_of(lineup, row)->colour);
+}
+
+void chart_speedups(const struct lineup *lineup, struct album *album) {
+    struct bars bars = {0};
+    by_case(&bars, lineup, "x one thread of the cpu", false, add_speedup);
+    bars_finish(&bars, album, "speedup", "");
+}
+
+static const struct stored_row *naive_beside(const struct stored_row *row) {
+    const struct stored_row *naive = NULL;
+    size_t variants = 0;
+    FOR_EACH_ROW (other, row->run->results) {
+        if (!other->ok || *other->sweep || !rows_share_problem(other, row) ||
+            !text_equal(other->device, row->device))
+            continue;
+        naive = text_equal(other->variant, "naive") ? other : naive;
+        variants++;
+    }
+    return variants > 1 ? naive : NULL;
+}
+
+static void add_rung(struct bars *bars, const struct lineup *lineup, const struct stored_row *row) {
+    const struct stored_row *naive = row->ok ? naive_beside(row) : NULL;
+    if (!naive)
+        return;
+    struct label label = entrant_of(lineup, row)->label;
+    TEXT_ADD(label.text, ", ", "%s", row->variant);
+    bars_lane(bars, label.text, times_text(row->rate / naive->rate).text);
+    bars_piece(bars, 0, row->rate / naive->rate, entrant_of(lineup, row)->colour);
+    bars_interval(bars, row->low / naive->rate, row->high / naive->rate);
+}
+
+void chart_ladders(const struct lineup *lineup, struct album *album) {
+    struct bars bars = {0};
+    by_case(&bars, lineup, "x naive on the same device", false, add_rung);
+    bars_finish(&bars, album, "ladder", "");
+}
+
+/* Calls `add` for each main row that is ok, after starting a panel for each device. */
+static void by_device(struct bars *bars, const struct lineup *lineup, const char *unit,
+                      void (*add)(struct bars *, const struct entrant *,
+                                  const struct stored_row *)) {
+    for (size_t i = 0; i < lineup->devices.count; i++) {
+        const struct entrant *device = &lineup->devices.items[i];
+        bars_panel(bars, device->label.text, unit);
+        FOR_EACH_ROW (row, device->run->results) {
+            if (row->ok && !*row->sweep && text_equal(row->device, device->handle))
+                add(bars, device, row);
+        }
+    }
+}
+
+static void add_share(struct bars *bars, const struct entrant *device,
+                      const struct stored_row *row) {
+    const double share = row_number(row, "roof_fraction");
+    if (isnan(share))
+        return;
+    char note[96];
+    TEXT_SET(note, "%s of %s%s", share_text(share).text, row_text(row, "bound"),
+             text_has_word(row->flags, "cached") ? ", in cache" : "");
+    bars_lane(bars, case_label(row).text, note);
+    bars_piece(bars, 0, 100, 0xEEEEEE);
+    bars_piece(bars, 0, 100 * share, device->colour);
+}
+
+void chart_roof_shares(const struct lineup *lineup, struct album *album) {
+    struct bars bars = {0};
+    by_device(&bars, lineup, "% of the ceiling that binds the case", add_share);
+    bars_finish(&bars, album, "roof-share", "");
+}
+
+static void add_split(struct bars *bars, const struct entrant *device,
+                      const struct stored_row *row) {
+    const double total = row_number(row, "total_seconds");
+    const double uploaded = 100 * row_number(row, "upload_seconds") / total;
+    const double computed = uploaded + 100 * row_number(row, "seconds") / total;
+    if (!isfinite(computed))
+        return;
+    char note[96];
+    TEXT_SET(note, "%s of %s", share_text((computed - uploaded) / 100).text,
+             text_si(total, "s").text);
+    bars_lane(bars, case_label(row).text, note);
+    bars_piece(bars, 0, uploaded, DARK_GREY);
+    bars_piece(bars, computed, 100, LIGHT_GREY);
+    bars_piece(bars, uploaded, computed, device->colour);
+}
+
+void chart_transfers(const struct lineup *lineup, struct album *album) {
+    struct bars bars = {0};
+    by_device(&bars, lineup, "% of one job from host memory to host memory", add_split);
+    bars_finish(
+        &bars, album, "transfers",
+        "Dark grey: upload. Colour: compute, whose share is written. Light grey: download.");
+}

@@ -1,0 +1,98 @@
+/* The curves of --sweep size and --sweep threads. */
+#include "plots/charts.h"
+#include "plots/curves.h"
+
+#include <math.h>
+
+static bool in_series(const struct stored_row *row, const struct stored_row *first,
+                      const char *sweep) {
+    return row->ok && text_equal(row->name, first->name) &&
+           text_equal(row->device, first->device) && text_equal(row->variant, first->variant) &&
+           (!*row->sweep || text_equal(row->sweep, sweep));
+}
+
+static bool starts_series(const struct stored_row *row, const char *name, const char *sweep) {
+    bool starts = row->ok && text_equal(row->name, name) && text_equal(row->sweep, sweep);
+    for (const struct stored_row *earlier = row->run->results.items; starts && earlier < row;
+         earlier++)
+        starts = !(in_series(earlier, row, sweep) && *earlier->sweep);
+    return starts;
+}
+
+static void start_curve(struct curves *curves, const struct lineup *lineup,
+                        const struct stored_row *row, const char *ending, enum curve_style style) {
+    const struct entrant *device = entrant_of(lineup, row);
+    struct label label = device->label;
+    if (!text_equal(row->variant, "tuned"))
+        TEXT_ADD(label.text, ", ", "%s", row->variant);
+    TEXT_ADD(label.text, "", "%s", ending);
+    curves_start(curves, label.text, device->colour, style);
+}
+
+/* The rows of a sweep need not be in order of size. */
+static void add_sizes(struct curves *curves, const struct stored_row *first, const char *seconds) {
+    for (double done = 0;;) {
+        const struct stored_row *next = NULL;
+        FOR_EACH_ROW (row, first->run->results) {
+            const double work = row_number(row, "work");
+            if (in_series(row, first, "size") && work > done &&
+                (!next || work < row_number(next, "work")))
+                next = row;
+        }
+        if (!next)
+            return;
+        done = row_number(next, "work");
+        curves_point(curves, done, done / row_number(next, seconds));
+    }
+}
+
+void chart_size_sweep(const struct lineup *lineup, const char *name, struct album *album) {
+    char unit[64] = "";
+    struct curves curves = {{"Work in one job", "", AXIS_BY_TENS}, {"", unit, AXIS_BY_TENS}};
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *row = lineup->rows.items[i];
+        if (!starts_series(row, name, "size"))
+            continue;
+        curves.x.unit = row->unit;
+        TEXT_SET(unit, "%s/s", row->unit);
+        start_curve(&curves, lineup, row, "", CURVE_SOLID);
+        add_sizes(&curves, row, "seconds");
+        if (!*row_text(row, "upload_seconds"))
+            continue;
+        start_curve(&curves, lineup, row, ", with transfers", CURVE_DASHED);
+        add_sizes(&curves, row, "total_seconds");
+    }
+    char file[96];
+    char heading[128];
+    TEXT_SET(file, "sweep-size-%s", name);
+    TEXT_SET(heading, "%s by size", name);
+    curves_finish(&curves, album, file, heading);
+}
+
+void chart_thread_sweep(const struct lineup *lineup, const char *name, struct album *album) {
+    struct curves curves = {{"Threads", "", AXIS_BY_TWOS},
+                            {"Speed-up over one thread", "", AXIS_BY_TWOS}};
+    double most = NAN;
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *first = lineup->rows.items[i];
+        if (!starts_series(first, name, "threads"))
+            continue;
+        start_curve(&curves, lineup, first, "", CURVE_SOLID);
+        FOR_EACH_ROW (row, first->run->results) {
+            if (in_series(row, first, "threads") && rows_share_problem(row, first)) {
+                curves_point(&curves, row->threads, row_number(row, "speedup"));
+                most = fmax(most, row->threads);
+            }
+        }
+    }
+    if (!isnan(most)) {
+        curves_start(&curves, "100 % parallel efficiency", DARK_GREY, CURVE_DASHED);
+        curves_point(&curves, 1, 1);
+        curves_point(&curves, most, most);
+    }
+    char file[96];
+    char heading[128];
+    TEXT_SET(file, "sweep-threads-%s", name);
+    TEXT_SET(heading, "%s by threads", name);
+    curves_finish(&curves, album, file, heading);
+}

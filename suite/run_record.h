@@ -1,0 +1,17 @@
+/* What a run says of itself in machine.csv, and to the user before it starts. */
+#pragma once
+
+#include "suite/run_arguments.h"
+
+/* One of the runs that rules ask for. */
+struct repetition {
+    size_t number;  /* from 1 */
+    char batch[48]; /* the same for all of one attempt */
+};
+
+void record_run(const struct run *run, const struct run_arguments *chosen,
+                const struct repetition *repetition, char *const *command_line);
+
+/* Finds which events can be counted, and warns of hidden devices, such events and large needs of
+ * memory. */
+void prepare_and_warn(struct run *run);
