@@ -84,8 +84,8 @@ static size_t values_that_count(const double *values, size_t count, double thres
     return size_min(end, MOST_BASELINE_RUNS);
 }
 
-static void find_shift(struct judgement *judgement, const struct baseline *baseline,
-                       struct criteria criteria) {
+static void gather_evidence(struct judgement *judgement, const struct baseline *baseline,
+                            struct criteria criteria) {
     double *values = list_of(baseline->count, sizeof *values);
     const struct stored_row **rows = list_of(baseline->count, sizeof(struct stored_row *));
     size_t count = 0;
@@ -102,13 +102,10 @@ static void find_shift(struct judgement *judgement, const struct baseline *basel
         const double scatter =
             fmax(fmax(usual_scatter(judgement->before), usual_scatter(judgement->after)),
                  criteria.metric == METRIC_ENERGY ? ENERGY_SCATTER : 0);
-        judgement->shift = shift_between_runs(values, count, log(value), scatter);
-        /* A measurement cannot differ from itself. */
-        if (count == 1 && judgement->shift.change == 0 &&
-            text_equal(judgement->before->run->started, judgement->after->run->started))
-            judgement->shift.error = 0;
+        judgement->evidence =
+            evidence_of(values, count, scatter, judgement->after->kind == ROW_CEILING);
         judgement->value = value;
-        judgement->earlier_value = value / exp(judgement->shift.change);
+        judgement->earlier_value = exp(judgement->evidence.mean);
         judgement->runs = count;
     } else {
         judgement->fails = count > 0;
@@ -136,7 +133,37 @@ static void judge_series(struct comparison *comparison, const struct baseline *b
     else if (!after->ok)
         judge_status(judgement, true);
     else
-        find_shift(judgement, baseline, comparison->criteria);
+        gather_evidence(judgement, baseline, comparison->criteria);
+}
+
+/* The upper quartile over the device's rows. */
+static double usual_deviation(const struct comparison *comparison, const char *device) {
+    double *deviations = list_of(comparison->count, sizeof *deviations);
+    size_t count = 0;
+    for (size_t i = 0; i < comparison->count; i++) {
+        const struct judgement *judgement = &comparison->items[i];
+        if (judgement->evidence.runs > 1 && text_equal(judgement->after->device, device))
+            deviations[count++] = judgement->evidence.deviation;
+    }
+    median_of(deviations, count);
+    const double usual = deviations[count ? (count - 1) * 3 / 4 : 0];
+    free(deviations);
+    return usual;
+}
+
+static void find_shifts(struct comparison *comparison) {
+    for (size_t i = 0; i < comparison->count; i++) {
+        struct judgement *judgement = &comparison->items[i];
+        if (judgement->evidence.runs == 0)
+            continue;
+        judgement->shift = shift_between_runs(judgement->evidence,
+                                              usual_deviation(comparison, judgement->after->device),
+                                              log(judgement->value));
+        /* A measurement cannot differ from itself. */
+        if (judgement->runs == 1 && judgement->shift.change == 0 &&
+            text_equal(judgement->before->run->started, judgement->after->run->started))
+            judgement->shift.error = 0;
+    }
 }
 
 struct comparison compare_runs(const struct stored_runs *baseline,
@@ -160,6 +187,7 @@ struct comparison compare_runs(const struct stored_runs *baseline,
         free(own.items);
     }
     series_free(&all);
+    find_shifts(&comparison);
     judge_newcomers(&comparison);
     judge_trends(&comparison, 1);
     /* What changed is told against the runs that a slower row was judged by. */

@@ -19,7 +19,8 @@ struct judgement {
     /* Only where it has a trend; otherwise NaN. */
     double earlier_value, value;
     struct shift shift;
-    size_t runs; /* in its baseline, or rounds */
+    struct evidence evidence; /* between runs */
+    size_t runs;              /* in its baseline, or rounds */
 };
 
 struct comparison {

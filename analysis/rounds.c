@@ -79,7 +79,9 @@ bool compare_rounds(const struct stored_runs *old, const struct stored_runs *new
         round->runs[i % 2] = (i % 2 ? new : old)->items[i / 2];
         read = stored_samples_read(round->runs[i % 2], &round->samples[i % 2], error);
     }
-    *comparison = (struct comparison){criteria, old->items[0], new->items[0]};
+    /* The second round has every case too, and no longer tunes. */
+    const size_t shown = old->count > 1;
+    *comparison = (struct comparison){criteria, old->items[shown], new->items[shown]};
     if (read) {
         FOR_EACH_ROW (row, comparison->earlier->results)
             judge_row(comparison, row, rounds, old->count);

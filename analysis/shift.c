@@ -4,13 +4,19 @@
 
 #include <math.h>
 
-/* The guess: even a quiet machine's runs differ by this much, and a noisy one's by so many times
- * the scatter. */
+/* The guess, fitted to runs on a shared virtual machine. Even a quiet machine's runs differ a
+ * little. Scatter above the knee comes from neighbours, who change far more over minutes than over
+ * seconds, but only up to a point. */
 #define QUIET_DEVIATION 0.007
-#define SCATTER_FACTOR 1.5
+#define SCATTER_KNEE 0.02
+#define SHARED_DEVIATION 0.15
+#define BRIEF_FACTOR 1.5
 
-/* How many runs the guess is worth, in the variance and in the width of the tails. */
-enum { GUESS_WEIGHT = 2, GUESS_FREEDOM = 12 };
+/* Runs that follow each other have seen only some of the machine's moods. */
+#define UNSEEN_FACTOR 1.5
+#define MOST_OVER_GUESS 1.2
+
+enum { GUESS_FREEDOM = 40, BORROWED_FREEDOM = 4 };
 
 #define RISK 0.05
 
@@ -29,12 +35,34 @@ static double squares_about_mean(const double *values, size_t count) {
     return sum;
 }
 
-struct shift shift_between_runs(const double *earlier, size_t count, double now, double scatter) {
-    const double guess = pow(QUIET_DEVIATION, 2) + pow(SCATTER_FACTOR * scatter, 2);
-    const double variance = (GUESS_WEIGHT * guess + squares_about_mean(earlier, count)) /
-                            (double)(GUESS_WEIGHT + count - 1);
-    return (struct shift){now - mean_of(earlier, count), sqrt(variance * (1 + 1 / (double)count)),
-                          GUESS_FREEDOM + count - 1};
+struct evidence evidence_of(const double *values, size_t count, double scatter, bool is_brief) {
+    return (struct evidence){
+        count, mean_of(values, count),
+        count > 1 ? sqrt(squares_about_mean(values, count) / (double)(count - 1)) : NAN, scatter,
+        is_brief};
+}
+
+struct shift shift_between_runs(struct evidence evidence, double usual_deviation, double now) {
+    const double runs = (double)evidence.runs;
+    const double scatter = evidence.scatter;
+    double guess =
+        fmax(fmin(scatter * (1 + scatter / SCATTER_KNEE), SHARED_DEVIATION), scatter / 2);
+    if (evidence.runs > 1)
+        guess = fmin(MOST_OVER_GUESS * guess,
+                     pow(guess, 1 / runs) * pow(UNSEEN_FACTOR * usual_deviation, 1 - 1 / runs));
+    const double widening = sqrt(1 + 1 / runs);
+    const struct shift guessed = {
+        now - evidence.mean,
+        hypot(guess * (evidence.is_brief ? BRIEF_FACTOR : 1), QUIET_DEVIATION) * widening,
+        GUESS_FREEDOM};
+    const struct shift learnt = {guessed.change, evidence.deviation * widening,
+                                 evidence.runs - 1 + BORROWED_FREEDOM};
+    /* The more cautious of the two, far out in the tail where alarms are decided. */
+    const double tail = RISK / 20;
+    return learnt.error * student_limit(learnt.freedom, tail) >
+                   guessed.error * student_limit(guessed.freedom, tail)
+               ? learnt
+               : guessed;
 }
 
 struct shift shift_of_pairs(const double *differences, size_t count) {

@@ -1,6 +1,7 @@
 /* The statistics of a change. All values are logarithms of rates. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 struct shift {
@@ -9,9 +10,20 @@ struct shift {
     size_t freedom;
 };
 
-/* Between separate runs. `scatter` is the standard deviation of samples within a run. From it comes
- * a cautious guess at that between runs, which gives way to what the earlier runs show. */
-struct shift shift_between_runs(const double *earlier, size_t count, double now, double scatter);
+/* What a baseline's runs say of one row. */
+struct evidence {
+    size_t runs;
+    double mean, deviation; /* between the runs; the deviation of one run is NaN */
+    double scatter;         /* the standard deviation of samples within a run */
+    bool is_brief;          /* it is sampled only for a moment, as a ceiling is */
+};
+
+struct evidence evidence_of(const double *values, size_t count, double scatter, bool is_brief);
+
+/* Between separate runs. From the scatter comes a cautious guess at how much runs differ. It gives
+ * way to `usual_deviation`, which the device's rows show in the baseline, and to the row's own if
+ * that is larger. */
+struct shift shift_between_runs(struct evidence evidence, double usual_deviation, double now);
 
 /* From the differences of rounds in which both were measured side by side. */
 struct shift shift_of_pairs(const double *differences, size_t count);

@@ -20,7 +20,7 @@ struct estimate estimate_median(const struct samples *samples);
 /* The interval's longer side as a fraction of the median; infinite without an interval. */
 double estimate_spread(struct estimate estimate);
 
-/* Sorts the values. NaN if there are none. */
+/* It leaves the values sorted. NaN if there are none. */
 double median_of(double *values, size_t count);
 
 /* Student's t: the multiple of a standard error that chance exceeds, to either side, with

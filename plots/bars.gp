@@ -19,7 +19,7 @@ do for [p=1:panels] {
     set tmargin at screen down(top)
     top = top + lane_height * lanes[p]
     set bmargin at screen down(top)
-    set label units[p] at screen across((left + right) / 2), screen down(top + 36) center \
+    set label units[p] at screen across((left + right) / 2), screen down(top + 35) center \
         textcolor '#555555'
     top = top + below_panel
     set xrange [0:ends[p]]

@@ -19,14 +19,15 @@ do for [m=1:mark_count] {
     set arrow from marks[m], graph 0 to marks[m], graph 1 nohead dashtype 3 linecolor '#555555'
 }
 
-# The key is laid out here, as gnuplot misjudges the width of long names.
+# The key is laid out here, as gnuplot misjudges the width of long names. The SVG terminal takes up
+# a new dash only with a new colour.
 unset key
 do for [c=1:curves] {
     x = left + key_width * ((c - 1) % key_columns)
     y = plot_height + 104 + 18 * ((c - 1) / key_columns)
     set arrow from screen across(x), screen down(y) to screen across(x + 28), screen down(y) \
-        nohead linewidth 2 dashtype dashes[c] linecolor rgb colours[c]
+        nohead linewidth 2 dashtype dashes[c] linecolor rgb colours[c] + dashes[c] - 1
     set label labels[c] at screen across(x + 36), screen down(y)
 }
 plot for [c=1:curves] data index c - 1 using 1:2 with linespoints linewidth widths[c] \
-    dashtype dashes[c] pointtype (dots[c] ? 7 : -1) pointsize 0.55 linecolor rgb colours[c]
+    dashtype dashes[c] pointtype (dots[c] ? 7 : -1) pointsize dot linecolor rgb colours[c]

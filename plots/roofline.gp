@@ -27,11 +27,16 @@ do for [r=1:roofs] {
         x1 = larger(x_start, values[r] / widest); x2 = x_end
         y1 = values[r]; y2 = y1
     }
-    set style arrow r nohead linewidth (binds[r] ? 2 : 1) dashtype dashes[r] \
-        linecolor rgb (binds[r] ? (is_slope[r] ? '#666666' : '#000000') : '#999999')
-    if (x1 < x2) { set arrow from x1, y1 to x2, y2 arrowstyle r }
+    # The SVG terminal takes up a new dash only with a new colour.
+    shade = (binds[r] ? (is_slope[r] ? 0x666666 : 0x000000) : 0x999999) + r
+    thickness = binds[r] ? 1.8 : 1
+    if (x1 < x2) {
+        set arrow from x1, y1 to x2, y2 nohead linewidth thickness linecolor rgb shade \
+            dashtype dashes[r]
+    }
     set arrow from screen across(right + 20), screen key_row(r) \
-        to screen across(right + 56), screen key_row(r) arrowstyle r
+        to screen across(right + 56), screen key_row(r) nohead linewidth thickness \
+        linecolor rgb shade dashtype dashes[r]
     set label captions[r] at screen across(right + 64), screen key_row(r)
 }
 
@@ -40,8 +45,8 @@ array shapes[15] = [7, 5, 9, 13, 11, 6, 4, 8, 12, 10, 1, 2, 3, 15, 14]
 shape(p) = shapes[1 + (p - 1) % 15]
 do for [p=1:points] {
     set label '' at screen across(right + 38), screen key_row(roofs + p + 0.5) \
-        point pointtype shape(p) pointsize 1.1 linewidth 1.5 linecolor rgb colour
+        point pointtype shape(p) pointsize 1.5 * dot linewidth 1.5 linecolor rgb colour
     set label labels[p] at screen across(right + 64), screen key_row(roofs + p + 0.5)
 }
 plot for [p=1:points] data every ::p - 1::p - 1 using 1:2 with points \
-    pointtype shape(p) pointsize 1.1 linewidth 1.5 linecolor rgb colour
+    pointtype shape(p) pointsize 1.5 * dot linewidth 1.5 linecolor rgb colour

@@ -14,6 +14,7 @@ if (format eq 'pdf') {
     set terminal pdfcairo size width / 72.0, height / 72.0 font typeface.',12' fontscale 0.75 \
         noenhanced background 'white'
 }
+dot = format eq 'svg' ? 0.55 : format eq 'png' ? 1.1 : 0.9
 set output name.'.'.format
 data = name.'.dat'
 set datafile separator tab
@@ -21,4 +22,5 @@ across(pixels) = 1.0 * pixels / width
 down(pixels) = 1 - 1.0 * pixels / height
 set border 3 linecolor '#666666'
 set tics nomirror out scale 0.6, 0.3 textcolor '#222222'
+set xtics offset 0, 0.3
 set style line 1 linecolor '#e6e6e6'
