@@ -80,6 +80,14 @@ static double write_axis(struct chart *chart, const char *name, struct curve_axi
     return scale.factor;
 }
 
+/* Variants of one device share its colour, so each takes a shape of its own. 0 for no dots. */
+static size_t shape_of(const struct curves *curves, const struct curve *curve) {
+    size_t shape = 1;
+    for (const struct curve *earlier = curves->lines.items; earlier < curve; earlier++)
+        shape += earlier->colour == curve->colour && earlier->style == curve->style;
+    return curve->style == CURVE_SOLID ? shape : shape - 1;
+}
+
 static void write_curves(struct chart *chart, const struct curves *curves,
                          struct curve_point factors) {
     fprintf(chart->script,
@@ -93,9 +101,9 @@ static void write_curves(struct chart *chart, const struct curves *curves,
         const bool few = end - curve->first_point <= MOST_DOTS;
         chart_set_text(chart, "labels", i + 1, curve->label.text);
         fprintf(chart->script,
-                "colours[%zu] = %u; dashes[%zu] = %d; widths[%zu] = %g; dots[%zu] = %d\n", i + 1,
+                "colours[%zu] = %u; dashes[%zu] = %d; widths[%zu] = %g; dots[%zu] = %zu\n", i + 1,
                 curve->colour, i + 1, 1 + (curve->style == CURVE_DASHED), i + 1, few ? 1.8 : 1.0,
-                i + 1, few && curve->style == CURVE_SOLID);
+                i + 1, few ? shape_of(curves, curve) : 0);
         for (const struct curve_point *point = &curves->points.items[curve->first_point];
              point < curves->points.items + end; point++) {
             if (!isnan(point->y))

@@ -12,7 +12,10 @@ set grid linestyle 1
 set format xy '%g'
 if (x_base > 0) { set logscale x x_base }
 if (y_base > 0) { set logscale y y_base }
-if (x_is_date) { set xtics time format date_format (x_end - x_start) / 5 }
+if (x_is_date) {
+    set xtics x_start + (x_end - x_start) / 50, (x_end - x_start) * 0.96 / 5.001
+    set format x date_format timedate
+}
 set xrange [x_start:x_end]
 set yrange [y_start:y_end]
 do for [m=1:mark_count] {
@@ -22,12 +25,19 @@ do for [m=1:mark_count] {
 # The key is laid out here, as gnuplot misjudges the width of long names. The SVG terminal takes up
 # a new dash only with a new colour.
 unset key
+array shapes[8] = [7, 4, 9, 12, 2, 11, 6, 5]
+shape(c) = dots[c] ? shapes[1 + (dots[c] - 1) % 8] : -1
+dot_size(c) = dots[c] > 1 ? 1.5 * dot : dot
 do for [c=1:curves] {
     x = left + key_width * ((c - 1) % key_columns)
     y = plot_height + 104 + 18 * ((c - 1) / key_columns)
     set arrow from screen across(x), screen down(y) to screen across(x + 28), screen down(y) \
         nohead linewidth 2 dashtype dashes[c] linecolor rgb colours[c] + dashes[c] - 1
+    if (dots[c]) {
+        set label '' at screen across(x + 14), screen down(y) point pointtype shape(c) \
+            pointsize dot_size(c) linecolor rgb colours[c]
+    }
     set label labels[c] at screen across(x + 36), screen down(y)
 }
 plot for [c=1:curves] data index c - 1 using 1:2 with linespoints linewidth widths[c] \
-    dashtype dashes[c] pointtype (dots[c] ? 7 : -1) pointsize dot linecolor rgb colours[c]
+    dashtype dashes[c] pointtype shape(c) pointsize dot_size(c) linecolor rgb colours[c]

@@ -2,6 +2,7 @@
 
 #include "analysis/matching.h"
 #include "base/list.h"
+#include "base/sizes.h"
 #include "plots/curves.h"
 #include "plots/lineup.h"
 #include "plots/page.h"
@@ -50,9 +51,35 @@ static double place_of(const struct history *history, const struct stored_run *r
     return dated ? text_to_moment(run->started) : (double)index + 1;
 }
 
+/* The median of its first few values; NaN if it has none. */
+static double first_level(const struct series *series, enum metric metric) {
+    double values[5];
+    size_t count = 0;
+    for (size_t i = 0; i < series->count && count < COUNT_OF(values); i++) {
+        values[count] = metric_of(series->items[i].row, metric);
+        count += !isnan(values[count]);
+    }
+    return median_of(values, count);
+}
+
+/* On one axis of rates, a CPU's loss of a tenth would not show beside a GPU. */
+static bool levels_lie_apart(const struct history *history, const struct stored_row *subject) {
+    double lowest = INFINITY;
+    double highest = 0;
+    for (size_t i = 0; i < history->series.count; i++) {
+        const double level = is_charted(&history->series.items[i], subject)
+                                 ? first_level(&history->series.items[i], history->criteria.metric)
+                                 : NAN;
+        lowest = fmin(lowest, level);
+        highest = fmax(highest, level);
+    }
+    return highest > 2 * lowest;
+}
+
 static void chart_case(const struct history *history, const struct stored_row *subject,
                        struct album *album) {
     const bool dated = has_dates(history->runs);
+    const bool relative = levels_lie_apart(history, subject);
     const enum metric metric = history->criteria.metric;
     const bool ceiling = subject->kind == ROW_CEILING;
     char unit[64];
@@ -62,29 +89,27 @@ static void chart_case(const struct history *history, const struct stored_row *s
                                        : "/s");
     struct curves curves = {{dated ? "Start of the run, UTC" : "Run, from the oldest", "",
                              dated ? AXIS_DATES : AXIS_LINEAR},
-                            {"", unit}};
-    struct curve_point extremes = {INFINITY, 0};
+                            {"", relative ? "% of the first runs" : unit}};
     for (const struct series *series = history->series.items;
          series < history->series.items + history->series.count; series++) {
         const struct stored_row *row = series->latest;
         if (!is_charted(series, subject))
             continue;
+        const double level = first_level(series, metric);
         char label[512];
         TEXT_SET(label, "%s %s", row->device, label_within(row->device_name, 220).text);
         if (!ceiling)
             TEXT_ADD(label, ", ", "%s, %s", row->variant, row->size);
+        if (relative)
+            TEXT_ADD(label, ": ", "100 %% is %s", text_si(level, unit).text);
         curves_start(&curves, label, colour_of(history, row),
                      ceiling || text_equal(row->variant, "tuned") ? CURVE_SOLID : CURVE_DASHED);
-        for (size_t i = 0; i < series->count; i++) {
-            const double value = metric_of(series->items[i].row, metric);
+        for (size_t i = 0; i < series->count; i++)
             curves_point(&curves,
                          dated ? text_to_moment(series->items[i].row->run->started)
                                : (double)series->items[i].run + 1,
-                         value);
-            extremes = (struct curve_point){fmin(extremes.x, value), fmax(extremes.y, value)};
-        }
+                         metric_of(series->items[i].row, metric) * (relative ? 100 / level : 1));
     }
-    curves.y.kind = extremes.y > 8 * extremes.x ? AXIS_BY_TENS : AXIS_LINEAR;
     for (const struct event *event = history->events.items;
          event < history->events.items + history->events.count; event++) {
         if (is_charted(event->series, subject) && text_equal(event->kind, "step"))

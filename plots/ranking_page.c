@@ -130,7 +130,8 @@ static void chart_choice(const struct ranking *ranking, const struct terms *term
     }
     bars_finish(&bars, album, "ranking", "Longer is better. The black lines are 95 % intervals.");
 
-    bars_panel(&bars, "Cost of one node", *terms->currency ? terms->currency : " of money");
+    bars_panel(&bars, "Cost of one node",
+               *terms->currency ? terms->currency : " (the currency of the prices)");
     for (const struct contestant *each = ranking->items; each < end; each++) {
         if (isnan(each->cost.total + each->cost.electricity))
             continue;

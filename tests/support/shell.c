@@ -6,6 +6,7 @@
 #include "base/text.h"
 
 #include <ftw.h>
+#include <math.h>
 #include <spawn.h>
 #include <stdarg.h>
 #include <stdlib.h>
@@ -156,6 +157,28 @@ size_t row_with(const struct csv_table *table, const char *column, const char *t
     }
     cr_assert_fail("no row has %s '%s'", column, text);
     return 0;
+}
+
+struct csv_table csv_from(int status, const char *command) {
+    const struct reply reply = shell("%s", command);
+    cr_assert_eq(reply.status, status, "%s\nexited with %d:\n%s%s", command, reply.status,
+                 reply.out, reply.err);
+    write_text("reply.csv", reply.out);
+    return read_csv("reply.csv");
+}
+
+void expect_reply(const char *command, int status, const char *part) {
+    const struct reply reply = shell("%s", command);
+    cr_expect(reply.status == status && (strstr(reply.out, part) || strstr(reply.err, part)),
+              "%s\nshould exit with %d and say '%s', but exited with %d:\n%s%s", command, status,
+              part, reply.status, reply.out, reply.err);
+}
+
+void expect_cell(const struct csv_table *table, const char *text, const char *column,
+                 double value) {
+    const double found = csv_cell_number(table, row_with(table, table->cells[0], text), column);
+    cr_expect(fabs(found - value) <= 1e-9 * fabs(value), "%s of %s is %.12g, not %.12g", column,
+              text, found, value);
 }
 
 void write_text(const char *path, const char *text) {

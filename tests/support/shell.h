@@ -42,6 +42,15 @@ struct csv_table read_csv(const char *path);
 /* The first row with that text in a column, which must exist. */
 size_t row_with(const struct csv_table *table, const char *column, const char *text);
 
+/* A command's CSV output. It must exit with `status`. */
+struct csv_table csv_from(int status, const char *command);
+
+/* The command must exit with `status`, and say `part` on either stream. */
+void expect_reply(const char *command, int status, const char *part);
+
+/* To 1 part in 1e9, in the first row with `text` in the table's first column. */
+void expect_cell(const struct csv_table *table, const char *text, const char *column, double value);
+
 void write_text(const char *path, const char *text);
 
 /* The value of a key in a run's machine.csv. */

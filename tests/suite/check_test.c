@@ -1,0 +1,115 @@
+#include "tests/support/made_runs.h"
+#include "tests/support/shell.h"
+
+TestSuite(tender, IN_SCRATCH_FOLDER);
+
+#define SUBMIT "archbench run --rules rules.txt --device cpu" BRIEFLY "--out "
+#define CHECK "archbench check offer --rules rules.txt"
+
+Test(tender, rules_fix_the_runs_and_are_held_by_their_meaning) {
+    write_text("rules.txt", "# Lot 1\ncases = heat, mandelbrot\nsize = tiny\n");
+    succeed(SUBMIT "offer");
+    cr_expect_eq(read_csv("offer/run-3/results.csv").row_count, 2);
+    cr_expect_str_not_empty(machine_fact("offer/run-1", "kernels_hash"));
+    expect_reply(CHECK, 0, "3 complete runs");
+    write_text("rules.txt", "Rule;Value\r\nSize;Tiny\r\nCases;mandelbrot;heat\r\nRuns;3\r\n");
+    succeed(CHECK);
+    write_text("rules.txt", "cases = heat, mandelbrot, cmp\nsize = tiny\n");
+    expect_reply(CHECK, 1, "followed other rules");
+    expect_reply(CHECK, 1, "no device of offer/run-1 completed it");
+    expect_refusal("run --rules rules.txt --quick", "leave out --quick");
+    write_text("rules.txt", "cases = heat\nsise = tiny\n");
+    expect_refusal("run --rules rules.txt",
+                   "rules.txt: line 2: there is no rule 'sise'; near it: 'size'");
+}
+
+static void expect_found(const char *tampering, const char *finding) {
+    succeed("rm -rf offer && cp -r honest offer && %s", tampering);
+    expect_reply(CHECK, 1, finding);
+}
+
+#define SET_CELL(column, value)                                                                    \
+    "awk -F, -v OFS=, 'NR == 1 { for (i = 1; i <= NF; i++) if ($i == \"" column                    \
+    "\") back = NF - i }"                                                                          \
+    " NR == 2 { $(NF - back) = \"" value                                                           \
+    "\" } 1' honest/run-1/results.csv >offer/run-1/results.csv"
+
+Test(tender, an_inconsistent_submission_is_found) {
+    write_text("rules.txt", "cases = heat\nsize = tiny\nruns = 2\n");
+    succeed(SUBMIT "honest && " SUBMIT "again");
+    expect_found(SET_CELL("rate", "1e15"), "line 2: the rate of heat on cpu does not follow");
+    expect_found(SET_CELL("work", "1e15"), "the work or the tolerance is not that of the case");
+    expect_found(SET_CELL("error", "1"), "the status, given its error,");
+    expect_found("sed -i 2d offer/run-2/samples.csv", "the number of samples");
+    expect_found("rm -r offer/run-2", "the rules ask for 2, and there are 1");
+    expect_found("cp offer/run-1/*.csv offer/run-2", "are both run 1");
+    expect_found("cp again/run-2/*.csv offer/run-2", "is from another attempt");
+    expect_found("sed -i /^ended,/d offer/run-2/machine.csv", "is unfinished");
+}
+
+Test(tender, another_program_is_found) {
+    write_text("rules.txt", "cases = heat\nsize = tiny\nruns = 1\n");
+    succeed("cp \"$(command -v archbench)\" changed && echo >>changed && "
+            "./changed run --rules rules.txt --device cpu --out offer" BRIEFLY);
+    expect_reply(CHECK, 1, "made by a modified or another program");
+    succeed(CHECK " --program changed");
+}
+
+static struct made_run promised(const char *path) {
+    return (struct made_run){
+        path,
+        {{"heat", 1e9},
+         {"heat", 100e9, "cuda0"},
+         {"heat", 100e9, "cuda1"},
+         {"heat", 9e9, "opencl0"}},
+        {{"copy", 2e12, "cuda0"}, {"copy", 2e12, "cuda1"}, {"launch", 5e-6, "cuda0"}},
+        .facts = "memory.total_bytes,549755813888\ncuda0.ecc,on\ncuda1.ecc,on\n"};
+}
+
+/* The made runs have no samples, so only the lines of the expectations count. */
+static void expect_failures(const struct made_run *delivery, const char *options,
+                            const char *failures) {
+    make_run(delivery);
+    cr_expect_str_eq(
+        succeed("archbench check %s --expect expect.csv --csv %s | "
+                "awk -F, '$1 == \"FAIL\" && $2 != \"samples\" { printf \"%%s;\", $2 }'",
+                delivery->path, options),
+        failures);
+}
+
+Test(tender, a_delivery_is_held_to_rates_and_facts) {
+    write_text("expect.csv", "Acceptance\nItem;Device;Expected;Margin\nheat;gpu;100 Gcells/s;\n"
+                             "heat;node;200 G;10 %\ncopy;Model G;2,0 TB/s;\nlaunch;cuda0;5 µs;\n"
+                             "GPUs;;2;\nmemory;;512 GiB;\nECC;;yes;\n");
+    struct made_run run = promised("delivery");
+    expect_failures(&run, "", "");
+    run.rows[2].rate = 95.1e9;
+    expect_failures(&run, "", "");
+    expect_failures(&run, "--margin 4", "heat of cuda1;");
+    run.rows[2].status = "skipped";
+    expect_failures(&run, "", "heat of cuda1;heat of the node;");
+
+    run = promised("delivery");
+    run.ceilings[0].rate = 1.8e12;
+    run.ceilings[2].rate = 6e-6;
+    run.facts = "memory.total_bytes,274877906944\ncuda0.ecc,off\n";
+    expect_failures(&run, "",
+                    "copy of cuda0;launch of cuda0;memory of the node;ecc of cuda0;ecc of cuda1;");
+
+    run = promised("delivery");
+    run.rows[2].name = run.ceilings[1].name = NULL;
+    expect_failures(&run, "", "heat of the node;launch of cuda0;gpus of the node;");
+
+    write_text("expect.csv", "item,expected\nmemroy,1\n");
+    expect_refusal("check delivery --expect expect.csv", "line 2, column item");
+}
+
+Test(tender, the_winning_run_writes_what_is_expected) {
+    succeed("archbench-cards run heat --size tiny --out offer" BRIEFLY);
+    succeed("archbench check offer --write-expect expect.csv");
+    expect_reply("archbench check offer --expect expect.csv --margin 0", 0, "heat of card1");
+    succeed("archbench-cards run heat --size tiny --device cpu,card0 --out delivery" BRIEFLY);
+    expect_reply("archbench check delivery --expect expect.csv --margin 99", 1,
+                 "1, and at least 2 expected");
+    expect_refusal("check offer --write-expect expect.csv", "cannot create expect.csv");
+}

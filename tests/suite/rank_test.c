@@ -1,0 +1,192 @@
+#include "tests/support/made_runs.h"
+#include "tests/support/shell.h"
+
+#include <math.h>
+#include <string.h>
+
+TestSuite(rank, IN_SCRATCH_FOLDER);
+
+#define RANK "archbench rank --csv "
+
+/* Against alpha, beta is 4, 1 and 1/2 times as fast. */
+static void make_two_offers(void) {
+    MAKE_RUN("alpha",
+             {{"heat", 10, .watts = 100}, {"heat-f64", 5, .watts = 100}, {"cmp", 8, .watts = 200}});
+    MAKE_RUN("beta",
+             {{"heat", 40, .watts = 300}, {"heat-f64", 5, .watts = 500}, {"cmp", 4, .watts = 400}});
+}
+
+static const char *text_of(const struct csv_table *table, const char *name, const char *column) {
+    return csv_cell(table, row_with(table, "name", name), column);
+}
+
+Test(rank, each_workload_weighs_the_same_and_the_rest_is_listed) {
+    make_two_offers();
+    MAKE_RUN("gamma", {{"heat", 20}, {"heat-f64", 10}, {"cmp", 72}, {"mjpeg", 1}});
+    const struct csv_table table = csv_from(0, RANK "alpha beta gamma");
+    expect_cell(&table, "alpha", "score", 1);
+    expect_cell(&table, "beta", "score", 1);
+    expect_cell(&table, "gamma", "score", 3 * sqrt(2));
+    expect_cell(&table, "gamma", "place", 1);
+    expect_cell(&table, "alpha", "place", 2);
+    expect_cell(&table, "beta", "place", 2);
+    expect_reply(RANK "alpha beta gamma", 0,
+                 "Left out, as not all completed them at the same size: mjpeg");
+    const struct csv_table relative = csv_from(0, RANK "alpha beta --reference gamma");
+    expect_cell(&relative, "alpha", "score", 1 / (3 * sqrt(2)));
+}
+
+Test(rank, a_mix_is_mandatory_and_may_decide_the_winner) {
+    make_two_offers();
+    MAKE_RUN("lacking", {{"heat", 1000}, {"cmp", .status = "invalid"}});
+    MAKE_RUN("smaller", {{"heat", 1000}, {"cmp", 1000, .size = "small", .flags = "reduced"}});
+    write_text("mix.csv", "case,weight\nheat,3\ncmp,1\n");
+    const struct csv_table table = csv_from(0, RANK "lacking alpha beta smaller --mix mix.csv");
+    expect_cell(&table, "beta", "score", pow(4, 0.75) * pow(0.5, 0.25));
+    expect_cell(&table, "alpha", "score", 1);
+    cr_expect_str_eq(text_of(&table, "lacking", "basis"), "non-compliant");
+    cr_expect_str_eq(text_of(&table, "smaller", "basis"), "non-compliant");
+    cr_expect_str_empty(text_of(&table, "lacking", "score"));
+    expect_reply(RANK "alpha beta --mix mix.csv", 0,
+                 "alpha is 2.00 times as fast at cmp, and would pass beta if that had 67 %");
+}
+
+Test(rank, the_shipped_mixes_name_real_cases) {
+    MAKE_RUN("all", {{"heat-f64", 1},
+                     {"mandelbrot", 1},
+                     {"mandelbrot-f64", 1},
+                     {"mjpeg", 1},
+                     {"inpaint", 1},
+                     {"cmp", 1},
+                     {"rtm-iso", 1},
+                     {"rtm-vti", 1},
+                     {"rtm-tti", 1},
+                     {"rtm-shot", 1}});
+    succeed("for mix in seismic fp64-simulation media; do "
+            "archbench rank all --mix \"$SOURCE/mixes/$mix.csv\" || exit; done");
+}
+
+Test(rank, a_card_counts_once_and_a_sum_says_so) {
+    MAKE_RUN("alpha", {{"heat", 1e9}});
+    const struct made_run cards = {"cards",
+                                   {{"heat", 1e9},
+                                    {"heat", 8e9, "cuda0", .transfer_seconds = 0.375},
+                                    {"heat", 10e9, "opencl0", .transfer_seconds = 0.9},
+                                    {"heat", 4e9, "cuda1", .transfer_seconds = 0.25},
+                                    {"heat", 99e9, "opencl2", .id = "cpu", .flags = "unranked"},
+                                    {"heat", 99e9, "cuda1", .variant = "fused"}}};
+    make_run(&cards);
+    const struct csv_table nodes = csv_from(0, RANK "alpha cards");
+    expect_cell(&nodes, "cards", "score", 1 + 10 + 4);
+    cr_expect_str_eq(text_of(&nodes, "cards", "basis"), "added up");
+    const struct csv_table moved = csv_from(0, RANK "alpha cards --with-transfers");
+    expect_cell(&moved, "cards", "score", 1 + 2 + 2);
+    const struct csv_table devices = csv_from(0, RANK "alpha cards --by device");
+    cr_expect_eq(devices.row_count, 4);
+    expect_cell(&devices, "cards", "score", 10);
+
+    struct made_run loaded = cards;
+    loaded.node = (struct made_row){"heat", 12e9};
+    make_run(&loaded);
+    const struct csv_table together = csv_from(0, RANK "alpha cards");
+    expect_cell(&together, "cards", "score", 12);
+    cr_expect_str_eq(text_of(&together, "cards", "basis"), "measured");
+}
+
+Test(rank, repeated_runs_are_pooled_and_an_overlap_is_a_tie) {
+    MAKE_RUN("alpha", {{"heat", 100}});
+    MAKE_RUN("beta/1", {{"heat", 100}});
+    MAKE_RUN("beta/2", {{"heat", 110}}, .day = 1);
+    MAKE_RUN("beta/3", {{"heat", 121}}, .day = 2);
+    const struct csv_table table = csv_from(0, RANK "alpha beta");
+    expect_cell(&table, "beta", "score", 1.1);
+    expect_cell(&table, "beta", "runs", 3);
+    cr_expect_float_eq(csv_cell_number(&table, 0, "score_high"), 1.1 * pow(1.1, 4.3027 / sqrt(3)),
+                       1e-4);
+    expect_reply("archbench rank alpha beta", 0, "It is a tie");
+    expect_reply("archbench rank alpha beta/2", 0, "beta is the fastest, at 1.10 times alpha");
+}
+
+#define TERMS                                                                                      \
+    " --years 4 --electricity 0.25 --pue 1.5 --utilisation 80 --budget 100k --power-cap 6kW"
+
+Test(rank, costs_are_those_of_a_sum_on_paper) {
+    MAKE_RUN("alpha", {{"heat", 10}});
+    MAKE_RUN("beta", {{"heat", 30}});
+    write_text("prices.csv", "name,price,watts\nalpha,10000,400\nbeta,12000,1500\n");
+    succeed("archbench rank alpha beta --prices prices.csv --out choice" TERMS);
+    const struct csv_table table = read_csv("choice/ranking.csv");
+    expect_cell(&table, "alpha", "score_per_price", 1e-4);
+    expect_cell(&table, "alpha", "kilowatt_hours", 16819.2);
+    expect_cell(&table, "alpha", "total_cost", 14204.8);
+    expect_cell(&table, "alpha", "nodes", 7);
+    expect_cell(&table, "beta", "electricity_cost", 15768);
+    expect_cell(&table, "beta", "score_per_cost", 3 / 27768.0);
+    expect_cell(&table, "beta", "nodes", 2);
+    expect_cell(&table, "beta", "throughput", 6);
+    cr_expect_str_eq(text_of(&table, "alpha", "limit"), "budget");
+    cr_expect_str_eq(text_of(&table, "beta", "limit"), "power");
+    const struct csv_table scores = read_csv("choice/scores.csv");
+    expect_cell(&scores, "beta", "factor", 3);
+    const char *page = succeed("cat choice/ranking.html");
+    expect_contains(page, "beta gives the most work for its cost");
+    expect_contains(page, "alpha gives the most throughput within the limits");
+}
+
+Test(rank, unlike_energy_is_never_ranked_together) {
+    make_two_offers();
+    MAKE_RUN("guessed", {{"heat", 1, .watts = 9, .meter = "model"}});
+    MAKE_RUN("carded", {{"heat", 1, "cuda0", .watts = 9}});
+    write_text("prices.csv", "name,price\nalpha,1000\nbeta,1000\n");
+    const struct csv_table table =
+        csv_from(0, RANK "alpha beta --prices prices.csv --electricity 1");
+    expect_cell(&table, "alpha", "watts", 150);
+    expect_cell(&table, "beta", "watts", 400);
+    expect_refusal("rank alpha guessed --power-cap 1kW", "a column `watts`");
+    expect_refusal("rank alpha carded --power-cap 1kW", "a column `watts`");
+    write_text("prices.csv", "name,price,watts\nalpha,1000,700\nbeta,1000,\n");
+    expect_refusal("rank alpha beta --prices prices.csv --electricity 1", "a column `watts`");
+}
+
+Test(rank, spreadsheets_give_the_clean_files_result) {
+    static const char *const sheets[] = {
+        "printf 'Name;Price;Watts\\r\\nALPHA;12.500,50 €;1,5 kW\\r\\nbeta;9.000 €;800 W\\r\\n'",
+        "printf '\\xef\\xbb\\xbfOffers, 2030,\\n,,\\nname,price (USD),watts\\n,,\\n"
+        "alpha,\"$12,500.50\",\"1,500.0\"\\n\\nbeta,\"$9,000\",800\\n'",
+        "printf 'Bids\\nWATTS\\tname\\tprice\\tnote\\n1500\\talpha\\t12 "
+        "500,5\\tgood\\n800\\tbeta\\t9000\\t\\n' | "
+        "iconv -t UTF-16",
+        "printf \"name;price;watts\\ralpha;£12'500.50;1500\\rbeta;£9'000.-;800\" | iconv -f UTF-8 "
+        "-t CP1252"};
+    make_two_offers();
+    for (size_t i = 0; i < sizeof sheets / sizeof *sheets; i++) {
+        succeed("%s >prices.csv", sheets[i]);
+        const struct csv_table table = csv_from(0, RANK "alpha beta --prices prices.csv");
+        expect_cell(&table, "alpha", "price", 12500.5);
+        expect_cell(&table, "alpha", "watts", 1500);
+        expect_cell(&table, "beta", "price", 9000);
+    }
+    write_text("mix.csv", "Our work;\nCase;Weight\nHeat;37,5 %\nCMP;12,5 %\n");
+    const struct csv_table table = csv_from(0, RANK "alpha beta --mix mix.csv");
+    expect_cell(&table, "beta", "score", pow(4, 0.75) * pow(0.5, 0.25));
+}
+
+Test(rank, a_doubtful_cell_is_named) {
+    static const char *const refusals[][2] = {
+        {"name;price\nalpha;12.500\n", "line 2, column price: '12.500' may be 12.5 or 12500"},
+        {"name,price\nalpha,12,500\n", "line 2 has '500' beyond the last column"},
+        {"name,price\nalpha,$5\nbeta,5 €\n", "line 3, column price: '5 €' is in another currency"},
+        {"name,price\nalpha,12k\n", "line 2, column price: '12k' is no price"},
+        {"name,price\nalpha,-5\n", "is no price"},
+        {"name,price\nalpha,5\nAlpha,6\n", "line 3, column name: 'Alpha' has a price already"},
+        {"name,price\nalpah,5\n", "no offer is named 'alpah'; near it: 'alpha'"},
+        {"name,cost\nalpha,5\n", "no line has the columns 'name' and 'price'"}};
+    make_two_offers();
+    for (size_t i = 0; i < sizeof refusals / sizeof *refusals; i++) {
+        write_text("prices.csv", refusals[i][0]);
+        expect_refusal("rank alpha beta --prices prices.csv", refusals[i][1]);
+    }
+    write_text("mix.csv", "case,weight\nhaet,1\n");
+    expect_refusal("rank alpha --mix mix.csv",
+                   "mix.csv: line 2, column case: there is no case 'haet'; near it: 'heat'");
+}
