@@ -11,10 +11,13 @@ Test(commands, help_has_examples_and_version_has_a_number) {
     succeed("archbench --version | grep -E '^archbench [0-9]+\\.[0-9]+\\.[0-9]+'");
 }
 
-Test(commands, every_option_of_run_is_in_the_manual) {
-    cr_expect_str_empty(succeed("for option in $(archbench run --help | grep -oE '^ +--[a-z-]+'); "
-                                "do grep -q -- \"\\`$option[ \\`]\" \"$SOURCE/docs/usage.md\" || "
-                                "echo $option; done"));
+Test(commands, every_option_is_in_the_manual) {
+    cr_expect_str_empty(
+        succeed("for entry in run:usage report:report compare:regressions history:regressions "
+                "check:tender rank:tender; do "
+                "for option in $(archbench ${entry%%:*} --help | grep -oE '^ +--[a-z-]+'); do "
+                "grep -q -- \"\\`$option[ \\`]\" \"$SOURCE/docs/${entry#*:}.md\" || "
+                "echo $entry $option; done; done"));
 }
 
 Test(commands, lists_are_csv_on_request) {
