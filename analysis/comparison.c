@@ -102,8 +102,9 @@ static void gather_evidence(struct judgement *judgement, const struct baseline *
         const double scatter =
             fmax(fmax(usual_scatter(judgement->before), usual_scatter(judgement->after)),
                  criteria.metric == METRIC_ENERGY ? ENERGY_SCATTER : 0);
-        judgement->evidence =
-            evidence_of(values, count, scatter, judgement->after->kind == ROW_CEILING);
+        judgement->evidence = evidence_of(values, count, scatter,
+                                          judgement->after->kind == ROW_CEILING ||
+                                              text_equal(judgement->after->size, "tiny"));
         judgement->value = value;
         judgement->earlier_value = exp(judgement->evidence.mean);
         judgement->runs = count;

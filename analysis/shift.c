@@ -1,5 +1,6 @@
 #include "analysis/shift.h"
 
+#include "base/sizes.h"
 #include "base/statistics.h"
 
 #include <math.h>
@@ -10,13 +11,14 @@
 #define QUIET_DEVIATION 0.007
 #define SCATTER_KNEE 0.02
 #define SHARED_DEVIATION 0.15
-#define BRIEF_FACTOR 1.5
 
 /* Runs that follow each other have seen only some of the machine's moods. */
 #define UNSEEN_FACTOR 1.5
 #define MOST_OVER_GUESS 1.2
 
-enum { GUESS_FREEDOM = 40, BORROWED_FREEDOM = 4 };
+/* A brief row sees one placing of a virtual machine's processors, and another may halve its rate.
+ * So its guess has heavy tails, until several runs have shown more. */
+enum { GUESS_FREEDOM = 40, BRIEF_FREEDOM = 4, BORROWED_FREEDOM = 4 };
 
 #define RISK 0.05
 
@@ -52,9 +54,8 @@ struct shift shift_between_runs(struct evidence evidence, double usual_deviation
                      pow(guess, 1 / runs) * pow(UNSEEN_FACTOR * usual_deviation, 1 - 1 / runs));
     const double widening = sqrt(1 + 1 / runs);
     const struct shift guessed = {
-        now - evidence.mean,
-        hypot(guess * (evidence.is_brief ? BRIEF_FACTOR : 1), QUIET_DEVIATION) * widening,
-        GUESS_FREEDOM};
+        now - evidence.mean, hypot(guess, QUIET_DEVIATION) * widening,
+        evidence.is_brief ? size_min(BRIEF_FREEDOM * evidence.runs, GUESS_FREEDOM) : GUESS_FREEDOM};
     const struct shift learnt = {guessed.change, evidence.deviation * widening,
                                  evidence.runs - 1 + BORROWED_FREEDOM};
     /* The more cautious of the two, far out in the tail where alarms are decided. */

@@ -15,7 +15,7 @@ struct evidence {
     size_t runs;
     double mean, deviation; /* between the runs; the deviation of one run is NaN */
     double scatter;         /* the standard deviation of samples within a run */
-    bool is_brief;          /* it is sampled only for a moment, as a ceiling is */
+    bool is_brief;          /* it is sampled only for a moment, as ceilings and tiny sizes are */
 };
 
 struct evidence evidence_of(const double *values, size_t count, double scatter, bool is_brief);
