@@ -49,7 +49,7 @@ static double write_axis(struct chart *chart, const char *name, struct curve_axi
                          double least, double most) {
     const double base = axis.kind == AXIS_BY_TENS ? 10 : axis.kind == AXIS_BY_TWOS ? 2 : 0;
     const struct scale scale = scale_for(!*axis.unit ? 0
-                                         : base      ? sqrt(least * most)
+                                         : base > 0  ? sqrt(least * most)
                                                      : most,
                                          axis.unit);
     double start = fmin(least, 0) / scale.factor;

@@ -85,9 +85,10 @@ void chart_timelines(const struct lineup *lineup, const struct details *details,
     struct bars bars = {0};
     char text[512];
     /* Those of `tuned` first, as only a few are drawn. */
-    for (size_t i = 0, shown = 0; i < 2 * lineup->rows.count && shown < MOST_TIMELINES; i++) {
-        const struct stored_row *row = lineup->rows.items[i % lineup->rows.count];
-        if (!is_shown(row, name) || text_equal(row->variant, "tuned") != (i < lineup->rows.count))
+    const size_t count = lineup->rows.count;
+    for (size_t i = 0, shown = 0; i < 2 * count && shown < MOST_TIMELINES; i++) {
+        const struct stored_row *row = lineup->rows.items[i < count ? i : i - count];
+        if (!is_shown(row, name) || text_equal(row->variant, "tuned") != (i < count))
             continue;
         TEXT_SET(text, "%s: one job on %s", name, row_label(lineup, row).text);
         bars_panel(&bars, text, "s");

@@ -65,10 +65,12 @@ void lineup_make(struct lineup *lineup, const struct stored_runs *runs) {
                 *LIST_ADD(lineup->cases) = row;
         }
     }
-    for (size_t i = 0; i < lineup->cases.count * runs->count; i++) {
-        FOR_EACH_ROW (row, runs->items[i % runs->count]->results) {
-            if (text_equal(row->name, lineup->cases.items[i / runs->count]->name))
-                *LIST_ADD(lineup->rows) = row;
+    for (size_t i = 0; i < lineup->cases.count; i++) {
+        for (size_t run = 0; run < runs->count; run++) {
+            FOR_EACH_ROW (row, runs->items[run]->results) {
+                if (text_equal(row->name, lineup->cases.items[i]->name))
+                    *LIST_ADD(lineup->rows) = row;
+            }
         }
     }
 }

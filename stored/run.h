@@ -27,7 +27,7 @@ struct stored_rows {
 };
 
 #define FOR_EACH_ROW(row, rows)                                                                    \
-    for (const struct stored_row *row = (rows).items;                                              \
+    for (const struct stored_row *(row) = (rows).items;                                            \
          (row) && (row) < (rows).items + (rows).count; (row)++)
 
 struct stored_run {

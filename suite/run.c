@@ -96,7 +96,7 @@ static enum exit_status carry_out(struct run *run, const struct run_arguments *c
         printf("\nResults: %s\n", top.text);
         if (reported)
             printf("Report:  %s\n", path_join(top.text, "report.html").text);
-        if (chosen->json &&
+        if (chosen->json && stored.count > 0 &&
             !benchmark_json_write(stored.items[stored.count - 1], chosen->json, &error))
             status = EXIT_BAD_RESULT;
     }
