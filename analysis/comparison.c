@@ -1,7 +1,7 @@
 /* A run against the runs before it. */
 #include "analysis/comparison.h"
 
-#include "analysis/levels.h"
+#include "analysis/baseline.h"
 #include "analysis/matching.h"
 #include "base/list.h"
 #include "base/sizes.h"
@@ -10,8 +10,6 @@
 
 #include <math.h>
 #include <stdlib.h>
-
-enum { MOST_BASELINE_RUNS = 30, RUNS_THAT_BIND = 3 };
 
 /* For rows with no interval, on a device where none has one. */
 #define UNKNOWN_SCATTER 0.05
@@ -69,21 +67,6 @@ static bool can_compare(const struct stored_row *before, const struct stored_row
             text_equal(row_text(before, "energy_covers"), row_text(after, "energy_covers")));
 }
 
-/* The earliest values, and none from a slowdown that has lasted, so that the baseline never sinks
- * by itself. */
-static size_t values_that_count(const double *values, size_t count, double threshold) {
-    struct levels levels = levels_find(values, count, log1p(threshold));
-    size_t end = count;
-    double later_steps = 0;
-    for (size_t i = levels.count; i-- > 1;) {
-        later_steps += levels.items[i].step;
-        end = levels.items[i].step < 0 && later_steps <= -log1p(threshold) ? levels.items[i].first
-                                                                           : end;
-    }
-    free(levels.items);
-    return size_min(end, MOST_BASELINE_RUNS);
-}
-
 static void gather_evidence(struct judgement *judgement, const struct baseline *baseline,
                             struct criteria criteria) {
     double *values = list_of(baseline->count, sizeof *values);
@@ -97,11 +80,15 @@ static void gather_evidence(struct judgement *judgement, const struct baseline *
     }
     const double value = metric_of(judgement->after, criteria.metric);
     if (count > 0 && !isnan(value)) {
-        count = values_that_count(values, count, criteria.threshold);
-        judgement->before = rows[count - 1];
-        const double scatter =
-            fmax(fmax(usual_scatter(judgement->before), usual_scatter(judgement->after)),
-                 criteria.metric == METRIC_ENERGY ? ENERGY_SCATTER : 0);
+        const double least = criteria.metric == METRIC_ENERGY ? ENERGY_SCATTER : 0;
+        const double tonight = fmax(usual_scatter(judgement->after), least);
+        size_t places[MOST_BASELINE_RUNS];
+        count = baseline_choose(values, count, log1p(criteria.threshold),
+                                shift_guess(fmax(usual_scatter(rows[0]), tonight)), places);
+        for (size_t i = 0; i < count; i++)
+            values[i] = values[places[i]];
+        judgement->before = rows[places[count - 1]];
+        const double scatter = fmax(usual_scatter(judgement->before), tonight);
         judgement->evidence = evidence_of(values, count, scatter,
                                           judgement->after->kind == ROW_CEILING ||
                                               text_equal(judgement->after->size, "tiny"));
@@ -123,9 +110,9 @@ static void gather_evidence(struct judgement *judgement, const struct baseline *
 static void judge_series(struct comparison *comparison, const struct baseline *baseline) {
     const struct stored_row *before = baseline->items[baseline->count - 1].row;
     const struct stored_row *after = row_match(before, comparison->later);
-    /* One odd run in a folder does not bind all that follow. */
+    /* One odd run in a folder binds only the next. */
     const bool required =
-        baseline->count >= RUNS_THAT_BIND || 2 * baseline->count >= baseline->runs;
+        baseline->count > 1 || baseline->runs <= 2 || before->run == comparison->earlier;
     if (!after && !required)
         return;
     struct judgement *judgement = judgement_add(comparison, before, after);

@@ -7,6 +7,7 @@
 #include "base/sizes.h"
 #include "harness/ceilings/cases.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -88,18 +89,19 @@ static double factor_of(const char *written, const char *unit) {
     static const struct {
         const char *prefix;
         double factor;
-    } prefixes[] = {{"", 1},        {"k", 1e3},  {"K", 1e3},     {"M", 1e6},     {"G", 1e9},
-                    {"T", 1e12},    {"P", 1e15}, {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30},
-                    {"Ti", 0x1p40}, {"m", 1e-3}, {"u", 1e-6},    {"µ", 1e-6},    {"n", 1e-9}};
+    } prefixes[] = {{"", 1},     {"k", 1e3},     {"M", 1e6},     {"G", 1e9},     {"T", 1e12},
+                    {"P", 1e15}, {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40},
+                    {"m", 1e-3}, {"u", 1e-6},    {"µ", 1e-6},    {"n", 1e-9}};
     for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        if (!text_starts_with(written, prefixes[i].prefix) ||
-            (prefixes[i].factor < 1 && !text_equal(unit, "s")))
+        if (strncasecmp(written, prefixes[i].prefix, strlen(prefixes[i].prefix)) != 0 ||
+            (prefixes[i].factor != 1 && (prefixes[i].factor < 1) != text_equal(unit, "s")))
             continue;
         const char *rest = written + strlen(prefixes[i].prefix);
-        /* A small b is a bit. */
-        if (strncasecmp(rest, unit, strlen(unit)) == 0 && *rest != 'b')
+        /* A small b after a capital is a bit. */
+        if (strncasecmp(rest, unit, strlen(unit)) == 0 &&
+            !(*rest == 'b' && isupper((unsigned char)*written)))
             rest += strlen(unit);
-        if (!*rest || text_equal(rest, "/s") ||
+        if (!*rest || strcasecmp(rest, "/s") == 0 ||
             (text_equal(unit, "FLOP") && strcasecmp(rest, "s") == 0))
             return prefixes[i].factor;
     }
@@ -116,6 +118,38 @@ static const char *unit_for(const struct expectation *expectation) {
                                                        : "B";
 }
 
+/* A bare number is in base units. One that no machine could miss has lost its unit. */
+static bool read_amount(const char *path, const struct csv_table *table, size_t row,
+                        struct expectation *expectation, struct error *error) {
+    const double least_bare = 1e5;
+    const double longest_bare = 0.01;
+    struct sheet_number number;
+    if (!sheet_number(path, table, row, "expected", &number, error))
+        return false;
+    const bool counts = expectation->kind == EXPECT_CARDS;
+    const char *unit = *number.unit || counts ? number.unit : csv_cell(table, row, "unit");
+    const bool is_time = expectation_is_maximum(expectation);
+    const bool lost_unit =
+        !*unit && !counts && (is_time ? number.value > longest_bare : number.value < least_bare);
+    expectation->value = lost_unit ? NAN : number.value * factor_of(unit, unit_for(expectation));
+    error_set(error, "'%s' is no amount of %s; write it as %s%s%s", expectation->text,
+              expectation->item,
+              counts    ? "a count"
+              : is_time ? "5 u"
+                        : "2.5 G",
+              unit_for(expectation), expectation->kind <= EXPECT_CEILING && !is_time ? "/s" : "");
+    return expectation->value >= 0 || sheet_blame(path, table, row, "expected", error);
+}
+
+/* As 8 or 8,00. NaN for all else, such as the version 550.54. */
+static double whole_number(const char *text) {
+    const char *rest = text + strspn(text, "0123456789");
+    const size_t zeros = *rest == '.' || *rest == ',' ? strspn(rest + 1, "0") : 0;
+    return rest > text && (!*rest || (zeros > 0 && zeros < 3 && !rest[1 + zeros]))
+               ? (double)strtoull(text, NULL, 10)
+               : NAN;
+}
+
 static bool read_row(const char *path, const struct csv_table *table, size_t row,
                      const struct vocabulary *words, struct expectation *expectation,
                      struct error *error) {
@@ -126,7 +160,8 @@ static bool read_row(const char *path, const struct csv_table *table, size_t row
                                         NAN,
                                         NAN,
                                         csv_cell(table, row, "size"),
-                                        csv_cell(table, row, "parameters")};
+                                        csv_cell(table, row, "parameters"),
+                                        strcasecmp(csv_cell(table, row, "together"), "yes") == 0};
     if (strcasecmp(expectation->device, "node") == 0)
         expectation->device = "";
     if (!classify(expectation, words, error))
@@ -140,20 +175,11 @@ static bool read_row(const char *path, const struct csv_table *table, size_t row
         error_set(error, "'%s' is no margin; write it as 5 %%", csv_cell(table, row, "margin"));
         return sheet_blame(path, table, row, "margin", error);
     }
-    if (expectation->kind == EXPECT_FACT) {
-        expectation->value =
-            !strchr(expectation->text, '.') && text_to_number(expectation->text, &number.value)
-                ? number.value
-                : NAN;
-        error_set(error, "it is empty; say what %s must be", expectation->item);
-        return *expectation->text || sheet_blame(path, table, row, "expected", error);
-    }
-    if (!sheet_number(path, table, row, "expected", &number, error))
-        return false;
-    expectation->value = number.value * factor_of(number.unit, unit_for(expectation));
-    error_set(error, "'%s' is no amount of %s; write it as a number, or as 2.5 G%s",
-              expectation->text, expectation->item, unit_for(expectation));
-    return expectation->value >= 0 || sheet_blame(path, table, row, "expected", error);
+    if (expectation->kind != EXPECT_FACT)
+        return read_amount(path, table, row, expectation, error);
+    expectation->value = whole_number(expectation->text);
+    error_set(error, "it is empty; say what %s must be", expectation->item);
+    return *expectation->text || sheet_blame(path, table, row, "expected", error);
 }
 
 bool expectations_read(const char *path, const struct stored_runs *runs,

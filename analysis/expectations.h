@@ -14,6 +14,7 @@ struct expectation {
     double value;     /* NaN for a fact that is text */
     double margin;    /* a share; NaN for the general one */
     const char *size, *parameters; /* of a rate; "" for any */
+    bool together;                 /* a node's rate must have been measured, and not added up */
 };
 
 struct expectations {
@@ -22,8 +23,8 @@ struct expectations {
     struct csv_table table;
 };
 
-/* From the columns `item`, `device` and `expected`, and perhaps `margin`, `size` and `parameters`.
- * Free them in any case. */
+/* From the columns `item`, `device` and `expected`, and perhaps `unit`, `margin`, `size`,
+ * `parameters` and `together`. Free them in any case. */
 bool expectations_read(const char *path, const struct stored_runs *runs,
                        struct expectations *expectations, struct error *error);
 void expectations_free(struct expectations *expectations);
@@ -33,6 +34,7 @@ struct observation {
     const char *text; /* of a fact; "" if it is missing */
     const char *unit;
     char absence[400]; /* why there is no value */
+    bool added_up;
 };
 
 bool expectation_names(const struct expectation *expectation, const struct stored_run *run,

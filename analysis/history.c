@@ -70,7 +70,7 @@ static void analyse_series(struct history *history, const struct series *series)
     const size_t lost = count > 0 ? places[count - 1] + 1 : history->runs->count;
     const bool present = series->items[series->count - 1].run + 1 == history->runs->count;
     if (lost < history->runs->count && series->latest->kind == ROW_RESULT &&
-        (present ? !series->latest->ok : count >= 3))
+        (present ? !series->latest->ok : count > 1))
         add_event(history, series, present ? series->latest->status : "missing", NAN, lost - 1,
                   lost);
     free(levels.items);

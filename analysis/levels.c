@@ -41,9 +41,7 @@ static struct fit fit_of(const struct sums *sums, size_t first, size_t end) {
     return (struct fit){about_level, about_level - slope * xy, slope};
 }
 
-/* From the differences between neighbours, which steps and slopes hardly touch. The largest fifth
- * are left out. */
-static double noise_variance(const double *values, size_t count) {
+double levels_noise_variance(const double *values, size_t count) {
     const double kept_share_of_variance = 0.4377;
     double *squares = list_of(count, sizeof *squares);
     for (size_t i = 1; i < count; i++)
@@ -93,7 +91,7 @@ struct levels levels_find(const double *values, size_t count, double least) {
     *LIST_ADD(levels) = (struct level){0, count};
     if (count < 2 * SHORTEST_LEVEL)
         return levels;
-    const double variance = noise_variance(values, count);
+    const double variance = levels_noise_variance(values, count);
     struct sums *sums = list_of(count, sizeof *sums);
     for (size_t i = 0; i < count; i++) {
         const double y = without_outlier(values, count, i, variance) - values[0];

@@ -15,3 +15,7 @@ struct levels {
 /* Steps and drifts under `least` are passed over, and so is a single odd value. The caller frees
  * `items`. */
 struct levels levels_find(const double *values, size_t count, double least);
+
+/* From the differences between neighbours, which steps and slopes hardly touch. The largest fifth
+ * are left out. */
+double levels_noise_variance(const double *values, size_t count);

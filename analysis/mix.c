@@ -59,8 +59,13 @@ static bool read_rows(const char *path, const struct csv_table *table, const str
             return sheet_blame(path, table, row, "case", error);
         total += weight.value;
     }
-    for (size_t i = 0; i < mix->count; i++)
-        mix->items[i].weight /= total;
+    size_t kept = 0;
+    for (size_t i = 0; i < mix->count; i++) {
+        mix->items[kept] = mix->items[i];
+        mix->items[kept].weight /= total;
+        kept += mix->items[kept].weight > 0;
+    }
+    mix->count = kept;
     return total > 0 || FAIL(error, "%s: all its weights are 0", path);
 }
 

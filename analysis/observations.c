@@ -19,6 +19,8 @@ bool expectation_names(const struct expectation *expectation, const struct store
     const bool is_cpu = text_equal(device->handle, "cpu");
     if (!device_is_physical(run, device))
         return false;
+    if (is_cpu && expectation->kind == EXPECT_CARDS)
+        return false;
     if (strcasecmp(wanted, "cpu") == 0)
         return is_cpu;
     if (!*wanted || strcasecmp(wanted, "gpu") == 0 || strcasecmp(wanted, "gpus") == 0)
@@ -51,7 +53,11 @@ static void observe_rate(const struct expectation *expectation, const struct sto
     /* A right result under one API does not excuse a wrong one under another. */
     const struct figure figure = figure_in(run, device, (struct question){problem});
     seen->unit = problem->unit;
-    seen->value = figure.shortfall ? NAN : figure.rate;
+    seen->added_up = figure.devices > 1 && !figure.together;
+    const bool apart = expectation->together && !device && !figure.together;
+    seen->value = figure.shortfall || apart ? NAN : figure.rate;
+    if (apart)
+        TEXT_SET(seen->absence, "the devices did not run at once; use `run --together`");
     if (figure.shortfall)
         TEXT_SET(seen->absence, "%s on %s: %s", figure.shortfall->status, figure.shortfall->device,
                  row_text(figure.shortfall, "reason"));

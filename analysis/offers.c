@@ -199,9 +199,12 @@ struct figure figure_of(const struct offer *offer, const struct stored_device *d
     double *logs = list_of(offer->count, sizeof *logs);
     struct figure pooled = {0};
     size_t count = 0;
+    bool wrong = false;
     for (size_t i = 0; i < offer->count; i++) {
         const struct figure figure = figure_in_run_of(offer, i, device, question);
         pooled.shortfall = figure.shortfall ? figure.shortfall : pooled.shortfall;
+        wrong |= isnan(figure.rate) && figure.shortfall &&
+                 !text_equal(figure.shortfall->status, "skipped");
         if (isnan(figure.rate))
             continue;
         logs[count++] = log(figure.rate);
@@ -216,7 +219,7 @@ struct figure figure_of(const struct offer *offer, const struct stored_device *d
     }
     const struct shift mean = count > 0 ? shift_of_pairs(logs, count) : (struct shift){NAN};
     const double margin = count > 1 ? shift_margin(mean) : 0;
-    pooled.rate = exp(mean.change);
+    pooled.rate = wrong ? NAN : exp(mean.change);
     pooled.low = exp(fmin(pooled.low / (double)count, mean.change - margin));
     pooled.high = exp(fmax(pooled.high / (double)count, mean.change + margin));
     pooled.watts /= (double)count;

@@ -48,7 +48,7 @@ struct question {
 struct figure figure_in(const struct stored_run *run, const struct stored_device *device,
                         struct question question);
 
-/* The geometric mean over the runs that have it. The interval covers each run's own, and how much
- * they differ. `device` is of the first run. */
+/* The geometric mean over the runs that have it, or none if it went wrong in one. The interval
+ * covers each run's own, and how much they differ. `device` is of the first run. */
 struct figure figure_of(const struct offer *offer, const struct stored_device *device,
                         struct question question);

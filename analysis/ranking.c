@@ -72,7 +72,9 @@ static bool choose_measure(struct ranking *ranking, const struct field *candidat
     if (ranking->reference)
         return FAIL(error, "the reference, %s, lacks %s; choose another", ranking->reference->name,
                     lacking);
-    return FAIL(error, "no offer has every case of the mix; the last lacks %s", lacking);
+    return FAIL(error, "no offer has every case of the mix; %s lacks %s",
+                candidates->count ? candidates->items[candidates->count - 1].offer->name : "each",
+                lacking);
 }
 
 static bool all_have(const struct ranking *ranking, const struct stored_row *problem) {

@@ -78,6 +78,29 @@ static void describe_lack(const struct contestant *contestant, const struct ingr
                  other ? "run with another version, size, input or work count" : "not run");
 }
 
+/* Machines with one host name and the same devices look like one. */
+static void tell_doubtful_pool(const struct ranking *ranking, const struct contestant *contestant,
+                               struct finding_sink sink) {
+    const double wide = 1.25;
+    const struct offer *offer = contestant->offer;
+    for (size_t i = 0; !contestant->device && i < ranking->mix.count; i++) {
+        const struct question question = {ranking->mix.items[i].problem, .added_up = true};
+        const double first = figure_in(offer->items[0], NULL, question).rate;
+        for (size_t run = 1; run < offer->count; run++) {
+            const double apart =
+                exp(fabs(log(figure_in(offer->items[run], NULL, question).rate / first)));
+            if (!(apart > wide))
+                continue;
+            finding_add(sink,
+                        "%s pools %s and %s, which are %.2f times apart at %s. If they are "
+                        "different machines, give each its own label in machine.csv.",
+                        offer->name, offer->items[0]->path, offer->items[run]->path, apart,
+                        ranking->mix.items[i].name);
+            return;
+        }
+    }
+}
+
 static void tell_weaknesses(const struct ranking *ranking, const struct contestant *contestant,
                             struct finding_sink sink) {
     char lacking[900] = "";
@@ -98,6 +121,7 @@ static void tell_weaknesses(const struct ranking *ranking, const struct contesta
                     partial);
     if (!lacking[0] && lacks_interval)
         finding_add(sink, "%s has a rate with no interval, so its own is too narrow.", title.text);
+    tell_doubtful_pool(ranking, contestant, sink);
     if (!text_equal(contestant->offer->name, contestant->offer->items[0]->name) &&
         strlen(contestant->offer->items[0]->name) <= 300)
         finding_add(sink, "%s is not pooled with its namesake, as their devices differ.",

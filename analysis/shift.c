@@ -44,11 +44,13 @@ struct evidence evidence_of(const double *values, size_t count, double scatter, 
         is_brief};
 }
 
+double shift_guess(double scatter) {
+    return fmax(fmin(scatter * (1 + scatter / SCATTER_KNEE), SHARED_DEVIATION), scatter / 2);
+}
+
 struct shift shift_between_runs(struct evidence evidence, double usual_deviation, double now) {
     const double runs = (double)evidence.runs;
-    const double scatter = evidence.scatter;
-    double guess =
-        fmax(fmin(scatter * (1 + scatter / SCATTER_KNEE), SHARED_DEVIATION), scatter / 2);
+    double guess = shift_guess(evidence.scatter);
     if (evidence.runs > 1)
         guess = fmin(MOST_OVER_GUESS * guess,
                      pow(guess, 1 / runs) * pow(UNSEEN_FACTOR * usual_deviation, 1 - 1 / runs));

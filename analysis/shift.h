@@ -20,9 +20,11 @@ struct evidence {
 
 struct evidence evidence_of(const double *values, size_t count, double scatter, bool is_brief);
 
-/* Between separate runs. From the scatter comes a cautious guess at how much runs differ. It gives
- * way to `usual_deviation`, which the device's rows show in the baseline, and to the row's own if
- * that is larger. */
+/* How much runs differ, cautiously guessed from the scatter within one. */
+double shift_guess(double scatter);
+
+/* Between separate runs. The guess gives way to `usual_deviation`, which the device's rows show in
+ * the baseline, and to the row's own if that is larger. */
 struct shift shift_between_runs(struct evidence evidence, double usual_deviation, double now);
 
 /* From the differences of rounds in which both were measured side by side. */

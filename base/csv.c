@@ -158,6 +158,7 @@ void csv_free(struct csv_table *table) {
     free(table->cells);
     free(table->storage);
     free(table->lines);
+    free(table->units);
     *table = (struct csv_table){0};
 }
 

@@ -29,6 +29,7 @@ struct csv_table {
     char *storage;
     size_t *lines; /* in the file, of the header and then of each row */
     char separator;
+    const char **units; /* of each column, where sheet_read found one in its header */
 };
 
 bool csv_read(const char *path, struct csv_table *table, struct error *error);

@@ -1,6 +1,7 @@
 #include "base/sheet.h"
 
 #include "base/files.h"
+#include "base/list.h"
 #include "base/sizes.h"
 #include "base/text.h"
 
@@ -109,8 +110,12 @@ static bool start_at_header(struct csv_table *table, const char *const *required
         memmove(&table->cells[kept * width], cells, width * sizeof *cells);
         table->lines[kept++] = table->lines[row];
     }
-    for (size_t i = 0; kept > 0 && i < width; i++)
+    table->units = list_of(width, sizeof *table->units);
+    for (size_t i = 0; kept > 0 && i < width; i++) {
+        char *bracket = strpbrk(table->cells[i], "([");
+        table->units[i] = bracket ? sheet_header_unit(bracket + 1) : NULL;
         make_column_name(table->cells[i]);
+    }
     table->row_count = kept - (kept > 0);
     return kept > 0;
 }
@@ -161,9 +166,15 @@ bool sheet_read(const char *path, const char *const *required, struct csv_table 
     return false;
 }
 
+const char *sheet_column_unit(const struct csv_table *table, const char *column) {
+    const char *unit = table->units ? table->units[csv_column(table, column)] : NULL;
+    return unit ? unit : "";
+}
+
 bool sheet_blame(const char *path, const struct csv_table *table, size_t row, const char *column,
                  struct error *error) {
     const struct error cause = *error;
-    return FAIL(error, "%s: line %zu, column %s: %s", path, csv_line(table, row), column,
-                cause.message);
+    const char *unit = sheet_column_unit(table, column);
+    return FAIL(error, "%s: line %zu, column %s%s%s: %s", path, csv_line(table, row), column,
+                *unit ? " in " : "", unit, cause.message);
 }

@@ -8,7 +8,7 @@
 char *sheet_text(const char *path, size_t *size, struct error *error);
 
 /* The header is the first row with all the `required` columns, a list that ends with NULL. Its
- * names lose their capitals and any unit in brackets. Cells are trimmed. Free it with csv_free. */
+ * names lose their capitals and what is in brackets. Cells are trimmed. Free it with csv_free. */
 bool sheet_read(const char *path, const char *const *required, struct csv_table *table,
                 struct error *error);
 
@@ -19,7 +19,7 @@ bool sheet_blame(const char *path, const struct csv_table *table, size_t row, co
 /* A cell such as "1.234,50 €", "$12,500", "40 %" or "1.5 kW". */
 struct sheet_number {
     double value;  /* NaN for an empty cell */
-    char unit[24]; /* what stands before or after the digits */
+    char unit[24]; /* what stands before or after the digits, or else in the header */
 };
 
 /* Whether "1,234" is about one or about a thousand is settled by the rest of its column, by a
@@ -29,3 +29,10 @@ bool sheet_number(const char *path, const struct csv_table *table, size_t row, c
 
 /* Whether a unit is money. */
 bool sheet_is_currency(const char *unit);
+
+/* As in "watts (kW)"; or "". */
+const char *sheet_column_unit(const struct csv_table *table, const char *column);
+
+/* The unit among the words after a header's bracket, which it may cut; NULL if there is none. With
+ * a multiplier, as in "thousand EUR", it is all of them. */
+const char *sheet_header_unit(char *remark);

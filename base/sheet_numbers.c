@@ -14,16 +14,6 @@ struct spelling {
     char digits[64], exponent[16], unit[24];
 };
 
-bool sheet_is_currency(const char *unit) {
-    /* A dollar may have its country before it. Anything else beside a sign, such as the k of k€, is
-     * not money. */
-    const size_t capitals = strspn(unit, "ABCDEFGHIJKLMNOPQRSTUVWXYZ");
-    const bool multiplied = text_has_word("K$ M$", unit);
-    return text_has_word("€ £ ¥ ₹ ₩ ₽ ₪ ₺ 円 元 kr kr. zł Kč Fr. Rs Rs.", unit) ||
-           (capitals == 3 && !unit[3]) ||
-           (capitals <= 2 && text_equal(unit + capitals, "$") && !multiplied);
-}
-
 static size_t grouping_mark_bytes(const char *text) {
     static const char *const marks[] = {" ", "'", "_", "’", "\xE2\x80\xAF", "\xE2\x80\x89"};
     for (size_t i = 0; i < COUNT_OF(marks); i++) {
@@ -101,13 +91,14 @@ static bool reads_with(const struct spelling *spelling, char decimal_mark, doubl
     return read;
 }
 
-/* The decimal mark that the column's unambiguous cells have; 0 if they show none, or both. */
-static char mark_of_column(const struct csv_table *table, const char *column) {
+/* The decimal mark that the column's unambiguous cells of this unit have; 0 for none, or both. */
+static char mark_of_column(const struct csv_table *table, const char *column, const char *unit) {
     bool seen[2] = {false, false};
     for (size_t row = 0; row < table->row_count; row++) {
         struct spelling spelling;
         double unused = 0;
-        if (!take_apart(csv_cell(table, row, column), &spelling))
+        if (!take_apart(csv_cell(table, row, column), &spelling) ||
+            !text_equal(spelling.unit, unit))
             continue;
         const bool with_point = reads_with(&spelling, '.', &unused);
         if (with_point != reads_with(&spelling, ',', &unused))
@@ -121,7 +112,7 @@ static char settle_mark(const struct csv_table *table, const char *column,
     const bool has_point = strchr(spelling->digits, '.') != NULL;
     if (sheet_is_currency(spelling->unit)) /* money has no three decimals */
         return has_point ? ',' : '.';
-    const char mark = mark_of_column(table, column);
+    const char mark = mark_of_column(table, column, spelling->unit);
     return (char)(mark || !has_point || table->separator != ',' ? mark : '.');
 }
 
@@ -149,7 +140,10 @@ bool sheet_number(const char *path, const struct csv_table *table, size_t row, c
                   cell, fmin(by_point, by_comma), fmax(by_point, by_comma));
     } else {
         number->value = mark == '.' ? by_point : by_comma;
-        TEXT_SET(number->unit, "%s", spelling.unit);
+        const char *of_column = sheet_column_unit(table, column);
+        const bool own = *spelling.unit && !(sheet_is_currency(spelling.unit) && *of_column &&
+                                             !sheet_is_currency(of_column));
+        TEXT_SET(number->unit, "%s", own ? spelling.unit : of_column);
         return true;
     }
     return sheet_blame(path, table, row, column, error);

@@ -34,7 +34,9 @@ static void write_charts(struct page *page, const struct lineup *lineup) {
     for (size_t i = 0; i < lineup->devices.count; i++)
         chart_roofline(&lineup->devices.items[i], album);
     page_charts(page, "Rooflines",
-                "A case under a slope is bound by bandwidth, and one under a level by arithmetic.");
+                "A case under a slope is bound by bandwidth, and one under a level by arithmetic. "
+                "The lines are the ceilings at the run's start, and each share is of its ceiling "
+                "as sampled beside that case.");
     chart_energy(lineup, album);
     page_charts(page, "Work per joule", NULL);
     chart_transfers(lineup, album);

@@ -90,8 +90,11 @@ static const struct stored_row *choose_problem(const struct lineup *lineup, cons
 }
 
 static bool same_hardware(const struct stored_row *a, const struct stored_row *b) {
-    return a->run == b->run && (text_equal(a->device, b->device) ||
-                                (*a->device_id && text_equal(a->device_id, b->device_id)));
+    const char *attempt = stored_fact(a->run, "rules_batch");
+    const bool same_node =
+        a->run == b->run || (*attempt && text_equal(attempt, stored_fact(b->run, "rules_batch")));
+    return same_node && (text_equal(a->device, b->device) ||
+                         (*a->device_id && text_equal(a->device_id, b->device_id)));
 }
 
 /* The fastest at that problem, on other hardware than `winner` if that is given. */

@@ -66,7 +66,8 @@ static bool has_trouble(const struct stored_row *row, enum trouble trouble,
     case REDUCED:
         return text_has_word(row->flags, "reduced");
     case NOISY:
-        TEXT_SET(detail->text, " (±%.0f %%)", 100 * spread_of(row));
+        TEXT_SET(detail->text, " (−%.0f to +%.0f %%)", 100 * (1 - row->low / row->rate),
+                 100 * (row->high / row->rate - 1));
         return spread_of(row) > WIDE_INTERVAL;
     case FEW_SAMPLES:
         return isnan(row->low);

@@ -35,11 +35,12 @@ static void judge(struct audit *audit, const struct expectation *expectation,
                   expectation->kind == EXPECT_CARDS && *expectation->device ? " of " : "",
                   expectation->kind == EXPECT_CARDS ? expectation->device : "");
     else
-        audit_add(audit, mark, subject, "%s, %+.1f %% from the expected %s; the margin is %g %%",
+        audit_add(audit, mark, subject, "%s, %+.1f %% from the expected %s; the margin is %g %%%s",
                   amount_text(expectation, seen.value, seen.unit).text,
                   100 * (seen.value / expectation->value - 1),
                   amount_text(expectation, expectation->value, seen.unit).text,
-                  100 * (isnan(expectation->margin) ? margin : expectation->margin));
+                  100 * (isnan(expectation->margin) ? margin : expectation->margin),
+                  seen.added_up ? ". It is added up from devices that ran alone" : "");
 }
 
 static void judge_devices(struct audit *audit, const struct expectation *expectation,
@@ -121,6 +122,7 @@ static void write_line(FILE *file, const struct stored_runs *runs, struct expect
     csv_text(&out, "", "");
     csv_text(&out, "", expectation.size ? expectation.size : "");
     csv_text(&out, "", expectation.parameters ? expectation.parameters : "");
+    csv_text(&out, "", expectation.together ? "yes" : "");
     csv_end_row(&out);
 }
 
@@ -156,7 +158,7 @@ bool expectations_write(const struct stored_runs *runs, const char *path, struct
     FILE *file = fopen(path, "wxe");
     if (!file)
         return FAIL(error, "cannot create %s: %s", path, strerror(errno));
-    fputs("item,device,expected,margin,size,parameters\n", file);
+    fputs("item,device,expected,margin,size,parameters,together\n", file);
     write_line(file, runs, (struct expectation){EXPECT_MEMORY, "memory", "", ""});
     /* Cards go by name, as their numbers may change. */
     struct names written = {0};
@@ -173,7 +175,7 @@ bool expectations_write(const struct stored_runs *runs, const char *path, struct
         if (row->ok && text_equal(row->device, "node"))
             write_line(file, runs,
                        (struct expectation){EXPECT_RATE, row->name, "", "", .size = row->size,
-                                            .parameters = row->parameters});
+                                            .parameters = row->parameters, .together = true});
     }
     return file_close(file, path, error);
 }

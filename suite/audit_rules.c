@@ -9,6 +9,24 @@
 #include <stdlib.h>
 #include <string.h>
 
+/* machine.csv names every device that was found, whether it ran or not. */
+static void note_idle_devices(struct audit *audit, const struct stored_run *run) {
+    for (size_t i = 0; i < run->machine.row_count; i++) {
+        const char *key = csv_cell(&run->machine, i, "key");
+        char handle[32];
+        TEXT_SET(handle, "%.*s", (int)strcspn(key, "."), key);
+        const char *id = stored_device_fact(run, handle, "id");
+        bool ran = !text_equal(key + strlen(handle), ".id") ||
+                   (text_equal(id, "cpu") && !text_equal(handle, "cpu"));
+        FOR_EACH_ROW (row, run->results)
+            ran |= text_equal(row->device, handle) ||
+                   (*id && text_equal(row->device_id, id) && !row_is_emulated(row));
+        if (!ran)
+            audit_add(audit, MARK_NOTE, "devices", "%s leaves out %s (%s)", run->path, handle,
+                      stored_device_fact(run, handle, "name"));
+    }
+}
+
 static void check_runs(struct audit *audit, const struct rules *rules) {
     const struct stored_runs *runs = audit->runs;
     const size_t failures = audit->failures;
@@ -33,6 +51,7 @@ static void check_runs(struct audit *audit, const struct rules *rules) {
                 audit_add(audit, MARK_FAIL, "runs", "%s and %s are both run %s",
                           runs->items[j]->path, run->path, stored_fact(run, "rules_run"));
         }
+        note_idle_devices(audit, run);
         if (run->ceilings.count == 0)
             audit_add(audit, MARK_NOTE, "runs", "%s has no ceilings", run->path);
     }

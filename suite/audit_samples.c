@@ -23,6 +23,16 @@ static const char *first_mismatch(const struct stored_row *row, const struct sam
     if (row->kind == ROW_RESULT &&
         !agree(row_number(row, "total_seconds"), seconds.median + transfers))
         return "host-to-host time";
+    /* Energy has a pass of its own, whose jobs take about as long as the samples'. */
+    if (row->kind == ROW_RESULT &&
+        fabs(log(row_number(row, "watts") * seconds.median / row_number(row, "joules"))) >
+            (text_equal(row_text(row, "energy_source"), "model") ? 1e-9 : log(10)))
+        return "power";
+    const double done =
+        row_number(row, text_starts_with(row_text(row, "bound"), "fp") ? "flops" : "bytes");
+    if (row->kind == ROW_RESULT &&
+        !agree(row_number(row, "roof_fraction"), done / seconds.median / row_number(row, "roof")))
+        return "share of the roof";
     return row->kind == ROW_RESULT && !(row_number(row, "error") <= row_number(row, "tolerance"))
                ? "status, given its error,"
                : NULL;

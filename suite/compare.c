@@ -50,6 +50,13 @@ static enum exit_status compare_builds(const struct arguments *arguments,
     return status;
 }
 
+static size_t damaged_runs;
+
+static void count_damaged(const struct error *damage) {
+    damaged_runs++;
+    pass_over_damaged(damage);
+}
+
 static bool load(const struct arguments *arguments, struct stored_runs *baseline,
                  struct acceptances *acceptances, struct stored_runs *judged, struct error *error) {
     const struct words *operands = &arguments->operands;
@@ -61,7 +68,7 @@ static bool load(const struct arguments *arguments, struct stored_runs *baseline
                                                       : "--out");
     if (operands->count != 2)
         return FAIL(error, "name a baseline and a run, as in `archbench compare nightly tonight`");
-    if (!stored_runs_add(baseline, operands->items[0], pass_over_damaged, error) ||
+    if (!stored_runs_add(baseline, operands->items[0], count_damaged, error) ||
         !acceptances_read(operands->items[0], acceptances, error) ||
         !stored_runs_add(judged, operands->items[1], NULL, error))
         return false;
@@ -85,13 +92,18 @@ static enum exit_status compare(const struct arguments *arguments) {
     struct stored_runs judged = {0};
     struct acceptances acceptances = {0};
     enum exit_status status = EXIT_BAD_INPUT;
-    if (load(arguments, &baseline, &acceptances, &judged, &error)) {
+    if (!load(arguments, &baseline, &acceptances, &judged, &error)) {
+        complain(status, &error);
+    } else if (damaged_runs > 0 && baseline.count == 1 &&
+               stored_same_folder(baseline.items[0]->path, judged.items[0]->path)) {
+        error_set(&error, "nothing could be judged: every other run in %s is damaged",
+                  arguments->operands.items[0]);
+        status = complain(EXIT_UNDECIDED, &error);
+    } else {
         const struct comparison comparison =
             compare_runs(&baseline, &acceptances, judged.items[0], criteria);
         status = conclude(arguments, &comparison);
         free(comparison.items);
-    } else {
-        complain(status, &error);
     }
     csv_free(&acceptances.table);
     stored_runs_free(&judged);

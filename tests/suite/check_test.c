@@ -40,6 +40,8 @@ Test(tender, an_inconsistent_submission_is_found) {
     expect_found(SET_CELL("rate", "1e15"), "line 2: the rate of heat on cpu does not follow");
     expect_found(SET_CELL("work", "1e15"), "the work or the tolerance is not that of the case");
     expect_found(SET_CELL("error", "1"), "the status, given its error,");
+    expect_found(SET_CELL("watts", "0.001"), "the power of heat");
+    expect_found(SET_CELL("roof_fraction", "0.9"), "the share of the roof of heat");
     expect_found("sed -i 2d offer/run-2/samples.csv", "the number of samples");
     expect_found("rm -r offer/run-2", "the rules ask for 2, and there are 1");
     expect_found("cp offer/run-1/*.csv offer/run-2", "are both run 1");
@@ -102,6 +104,32 @@ Test(tender, a_delivery_is_held_to_rates_and_facts) {
 
     write_text("expect.csv", "item,expected\nmemroy,1\n");
     expect_refusal("check delivery --expect expect.csv", "line 2, column item");
+}
+
+Test(tender, a_unit_is_never_lost) {
+    struct made_run run = promised("delivery");
+    write_text("expect.csv", "item,device,expected (GB/s)\ncopy,cuda0,2900\ncopy,cuda1,1900\n");
+    expect_failures(&run, "", "copy of cuda0;");
+    write_text("expect.csv", "item,device,expected,unit\ncopy,cuda0,2.9,tb/s\nmemory,,500,GiB\n");
+    expect_failures(&run, "", "copy of cuda0;");
+    write_text("expect.csv", "item,expected\nmemory,1024\n");
+    expect_refusal("check delivery --expect expect.csv", "'1024' is no amount of memory");
+}
+
+Test(tender, neither_a_cpu_nor_a_sum_stands_in_for_what_was_promised) {
+    struct made_run run = promised("delivery");
+    write_text("expect.csv", "item,device,expected,together\ngpus,Model,3,\nheat,,100 G,yes\n");
+    expect_failures(&run, "", "gpus of the node;heat of the node;");
+    run.node = (struct made_row){"heat", 150e9};
+    expect_failures(&run, "", "gpus of the node;");
+}
+
+Test(tender, a_device_that_was_left_out_is_named) {
+    write_text("rules.txt", "cases = heat\nsize = tiny\nruns = 1\n");
+    succeed("archbench-cards run --rules rules.txt --device cpu,card0 --out offer" BRIEFLY);
+    cr_expect_str_eq(
+        succeed("archbench-cards check offer --rules rules.txt | grep -o 'leaves out.*'"),
+        "leaves out card1 (Stand-in card)\n");
 }
 
 Test(tender, the_winning_run_writes_what_is_expected) {

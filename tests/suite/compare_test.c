@@ -112,11 +112,20 @@ Test(compare, a_run_is_no_part_of_its_own_baseline) {
     expect_cell(&table, "heat", "runs", 2);
 }
 
+Test(compare, a_case_that_was_added_last_night_must_not_vanish) {
+    make_nights(6, 0.001);
+    MAKE_RUN("nights/6", {{"heat", 100}, {"cmp", 100}}, .day = 6);
+    MAKE_RUN("nights/7", {{"heat", 100}}, .day = 7);
+    expect_reply("archbench compare nights nights/7", 1, "missing");
+}
+
 Test(compare, a_damaged_run_is_named_and_passed_over_only_in_a_baseline) {
     make_nights(4, 0.001);
     succeed("sed -i '2s/,cells,[^,]*,[^,]*,/,cells,1,fast,/' nights/1/results.csv");
     expect_reply("archbench compare nights nights/3", 0,
                  "passed over: nights/1/results.csv: line 2, column rate: 'fast'");
+    succeed("mkdir blind && cp -r nights/1 nights/3 blind");
+    expect_reply("archbench compare blind blind/3", 3, "every other run in blind is damaged");
     expect_refusal("compare nights/0 nights/1", "nights/1/results.csv: line 2");
     expect_refusal("compare nights/0 nowhere", "cannot open nowhere");
     expect_refusal("compare nights/0 nights/2 --quick", "--quick is only for --paired");

@@ -105,6 +105,12 @@ Test(rank, repeated_runs_are_pooled_and_an_overlap_is_a_tie) {
                        1e-4);
     expect_reply("archbench rank alpha beta", 0, "It is a tie");
     expect_reply("archbench rank alpha beta/2", 0, "beta is the fastest, at 1.10 times alpha");
+    MAKE_RUN("beta/4", {{"heat", 200}}, .day = 3);
+    expect_reply("archbench rank alpha beta", 0, "pools beta/1 and beta/4, which are 2.00 times");
+    MAKE_RUN("beta/4", {{"heat", .status = "invalid"}}, .day = 3);
+    write_text("mix.csv", "case,weight\nheat,1\ncmp,0\n");
+    expect_reply("archbench rank alpha beta --mix mix.csv", 0,
+                 "beta is non-compliant: it lacks heat (invalid on cpu).");
 }
 
 #define TERMS                                                                                      \
@@ -153,6 +159,7 @@ Test(rank, spreadsheets_give_the_clean_files_result) {
         "printf 'Name;Price;Watts\\r\\nALPHA;12.500,50 €;1,5 kW\\r\\nbeta;9.000 €;800 W\\r\\n'",
         "printf '\\xef\\xbb\\xbfOffers, 2030,\\n,,\\nname,price (USD),watts\\n,,\\n"
         "alpha,\"$12,500.50\",\"1,500.0\"\\n\\nbeta,\"$9,000\",800\\n'",
+        "printf 'name,price (net in EUR),watts [kW]\\nalpha,12500.5,1.5\\nbeta,9000,800 W\\n'",
         "printf 'Bids\\nWATTS\\tname\\tprice\\tnote\\n1500\\talpha\\t12 "
         "500,5\\tgood\\n800\\tbeta\\t9000\\t\\n' | "
         "iconv -t UTF-16",
@@ -177,6 +184,10 @@ Test(rank, a_doubtful_cell_is_named) {
         {"name,price\nalpha,12,500\n", "line 2 has '500' beyond the last column"},
         {"name,price\nalpha,$5\nbeta,5 €\n", "line 3, column price: '5 €' is in another currency"},
         {"name,price\nalpha,12k\n", "line 2, column price: '12k' is no price"},
+        {"name,price (k€)\nalpha,12\n", "column price in k€: '12' is no price"},
+        {"name,price (in thousands)\nalpha,$12\n", "'$12' is no price"},
+        {"name;price\nalpha;1,2 MIO\n", "'1,2 MIO' is no price"},
+        {"name;price;watts\nalpha;1;1.200 W\nbeta;1;1.5 kW\n", "may be 1.2 or 1200"},
         {"name,price\nalpha,-5\n", "is no price"},
         {"name,price\nalpha,5\nAlpha,6\n", "line 3, column name: 'Alpha' has a price already"},
         {"name,price\nalpah,5\n", "no offer is named 'alpah'; near it: 'alpha'"},
