@@ -50,7 +50,8 @@ struct device {
     const struct backend *backend;
     void *context;
     const struct device_info *info;
-    int queue; /* the one that calls go to, below DEVICE_QUEUES; a driver may set it */
+    int queue;    /* the one that calls go to, below DEVICE_QUEUES; a driver may set it */
+    size_t frame; /* the one that calls belong to, from 1, for the timeline; or 0 */
     const struct device_observer *observer;
     struct timeline *timeline; /* records every command, if it is not NULL */
     bool failed;

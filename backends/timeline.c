@@ -39,7 +39,7 @@ void timeline_before(struct device *device, const char *name, size_t bytes) {
     if (device->failed)
         return;
     timeline->commands[timeline->count] =
-        (struct timeline_command){name, bytes, device->queue, {NAN, NAN, NAN, NAN}};
+        (struct timeline_command){name, bytes, device->queue, {NAN, NAN, NAN, NAN}, device->frame};
     device->failed = !device->backend->stamp(device, timeline->count, false);
 }
 

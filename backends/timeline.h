@@ -24,6 +24,7 @@ struct timeline {
         size_t bytes;     /* 0 for a kernel */
         int queue;
         struct command_times times;
+        size_t frame;
     } * commands;
 };
 

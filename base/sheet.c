@@ -40,20 +40,10 @@ static char *decode(const struct file_view *view, size_t *size) {
     return text ? text : convert("ISO-8859-1", view, size);
 }
 
-char *sheet_text(const char *path, size_t *size, struct error *error) {
+char *sheet_decode(const struct file_view *view, size_t *size) {
     static const char mark[] = "\xEF\xBB\xBF";
-    struct file_view view;
-    if (!file_view_open(path, &view, error))
-        return NULL;
-    const bool workbook = view.size > 4 && (memcmp(view.data, "PK\3\4", 4) == 0 ||
-                                            memcmp(view.data, "\xD0\xCF\x11\xE0", 4) == 0);
-    char *text = workbook ? NULL : decode(&view, size);
-    file_view_close(&view);
+    char *text = decode(view, size);
     if (!text || strlen(text) != *size) {
-        error_set(error,
-                  workbook ? "%s is a workbook; save its sheet as CSV"
-                           : "%s is not text; save it as CSV",
-                  path);
         free(text);
         return NULL;
     }
@@ -61,6 +51,22 @@ char *sheet_text(const char *path, size_t *size, struct error *error) {
         *size -= strlen(mark);
         memmove(text, text + strlen(mark), *size + 1);
     }
+    return text;
+}
+
+char *sheet_text(const char *path, size_t *size, struct error *error) {
+    struct file_view view;
+    if (!file_view_open(path, &view, error))
+        return NULL;
+    const bool workbook = view.size > 4 && (memcmp(view.data, "PK\3\4", 4) == 0 ||
+                                            memcmp(view.data, "\xD0\xCF\x11\xE0", 4) == 0);
+    char *text = workbook ? NULL : sheet_decode(&view, size);
+    file_view_close(&view);
+    if (!text)
+        error_set(error,
+                  workbook ? "%s is a workbook; save its sheet as CSV"
+                           : "%s is not text; save it as CSV",
+                  path);
     return text;
 }
 

@@ -3,8 +3,10 @@
 #pragma once
 
 #include "base/csv.h"
+#include "base/files.h"
 
-/* A file's text as UTF-8, without a byte-order mark. The caller frees it. */
+/* A file's text as UTF-8, without a byte-order mark. The caller frees it. NULL if it is no text. */
+char *sheet_decode(const struct file_view *view, size_t *size);
 char *sheet_text(const char *path, size_t *size, struct error *error);
 
 /* The header is the first row with all the `required` columns, a list that ends with NULL. Its

@@ -2,6 +2,8 @@
 
 #include "base/sizes.h"
 
+#include <string.h>
+
 void plan_rows(struct plan *plan, struct rows rows) {
     plan->buffer_bytes[rows.buffer] = size_multiply(rows.count, rows.bytes);
     plan->staging_bytes = size_max(plan->staging_bytes, rows.bytes);
@@ -11,6 +13,20 @@ void job_launch(struct job *job, const int *buffers, struct launch launch) {
     for (size_t i = 0; buffers[i] >= 0; i++)
         launch.buffers[i] = &job->buffers[buffers[i]];
     device_launch(job->device, job->program, &launch);
+}
+
+void job_read(struct job *job, int buffer, size_t offset, void *data, size_t bytes) {
+    device_download(job->device, &job->buffers[buffer], offset, job->staging.data, bytes);
+    if (device_finish(job->device))
+        memcpy(data, job->staging.data, bytes);
+    else
+        memset(data, 0, bytes);
+}
+
+uint32_t job_read_count(struct job *job, int buffer, size_t index) {
+    uint32_t count = 0;
+    job_read(job, buffer, index * sizeof count, &count, sizeof count);
+    return count;
 }
 
 static size_t slab_rows(const struct job *job, struct rows rows, size_t first) {

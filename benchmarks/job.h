@@ -5,6 +5,7 @@
 #include "benchmarks/problem.h"
 
 #include <math.h>
+#include <stdint.h>
 
 enum { MAX_BUFFERS = 32 };
 
@@ -27,6 +28,7 @@ struct job {
     const size_t *planned_bytes; /* of each buffer, which has a guard zone beyond them */
     struct host_buffer staging;
     char figures[128]; /* what `compare` has to report beside the deviation, as "key=1 other=2" */
+    char warning[400]; /* what it has to say of the input, which leaves the result right */
     bool trial;        /* only the tuner is timing, so a repetitive job may be cut short */
 };
 
@@ -73,6 +75,11 @@ void job_compare_rows(struct job *job, struct rows rows,
 bool job_visit_rows(struct job *job, struct rows rows,
                     void (*visit)(void *context, size_t row, const void *data), void *context,
                     struct error *error);
+
+/* Both wait for the queue, and give zeros if the device has failed. The bytes pass through the
+ * start of the staging buffer. The second reads one of a buffer's 32-bit numbers. */
+void job_read(struct job *job, int buffer, size_t offset, void *data, size_t bytes);
+uint32_t job_read_count(struct job *job, int buffer, size_t index);
 
 /* Queues a kernel of the job's program, on the buffers that BUFFERS(...) lists by index. */
 void job_launch(struct job *job, const int *buffers, struct launch launch);

@@ -30,7 +30,8 @@ struct short_text parameter_text(const struct parameter *parameter, double value
     struct short_text text = {""};
     if (parameter->choices)
         TEXT_SET(text.text, "%s", parameter->choices[(size_t)value]);
-    return parameter->choices || parameter->is_file ? text : text_exact(value);
+    return parameter->choices || parameter->is_file || parameter->is_text ? text
+                                                                          : text_exact(value);
 }
 
 bool request_overrides_size(const struct request *request) {
@@ -72,6 +73,10 @@ static bool apply_setting(struct problem *problem, const char *setting, struct e
         return *file->path ? file_view_open(file->path, &file->view, error)
                            : FAIL(error, "--set %s: name a file (%s)", setting, parameter->help);
     }
+    if (parameter->is_text) {
+        problem->texts[index] = equals ? equals + 1 : "";
+        return !strchr(setting, ' ') || FAIL(error, "--set %s: leave out the spaces", setting);
+    }
     if (parameter->choices)
         return read_choice(parameter, equals ? equals + 1 : "", &problem->values[index], error);
     double value = 0;
@@ -91,7 +96,9 @@ static void describe(const struct request *request, struct problem *problem) {
     for (size_t i = 0; problem->bench->parameters[i].key; i++) {
         const struct parameter *parameter = &problem->bench->parameters[i];
         const struct file_view *file = &problem->files[i].view;
-        if (!parameter->is_file)
+        if (problem->texts[i])
+            TEXT_ADD(problem->parameters, " ", "%s=%s", parameter->key, problem->texts[i]);
+        else if (!parameter->is_file && !parameter->is_text)
             TEXT_ADD(problem->parameters, " ", "%s=%s", parameter->key,
                      parameter_text(parameter, problem->values[i]).text);
         else if (problem->given[i])

@@ -22,6 +22,7 @@ struct parameter {
     bool fractional;
     bool from_input;            /* an input file decides it, so it cannot be set beside one */
     bool is_file;               /* its value is a path, and there is no default */
+    bool is_text;               /* the workload reads its value, and there is no default */
     const char *const *choices; /* words, ending with NULL; the value is a word's index */
     bool trades_memory; /* its choices do the same work in more or less memory, as `plan` tells */
 };
@@ -43,9 +44,10 @@ struct request {
 struct problem {
     const struct bench_case *bench;
     enum size size;
-    double values[MAX_PARAMETERS]; /* in the order of the case's parameters */
-    bool given[MAX_PARAMETERS];    /* by the user */
-    struct file_view input;        /* empty for synthetic data */
+    double values[MAX_PARAMETERS];     /* in the order of the case's parameters */
+    bool given[MAX_PARAMETERS];        /* by the user */
+    const char *texts[MAX_PARAMETERS]; /* of the parameters that are texts; NULL if not given */
+    struct file_view input;            /* empty for synthetic data */
     const char *input_path;
     struct named_file {
         const char *path; /* NULL if it is not given */

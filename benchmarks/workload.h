@@ -43,9 +43,10 @@ struct work {
     double bytes;           /* to and from memory */
     double working_set;     /* bytes */
     enum ceiling bandwidth; /* the one with this job's access pattern */
+    double frames;          /* for a rate in frames a second too; or 0 */
 };
 
-enum { MAX_SHAPES = 16 };
+enum { MAX_SHAPES = 16, MAX_TIMED_FRAMES = 1024 };
 
 /* Launch shapes are lists of constants, such as "GROUP=256 ROWS=4". The tuner picks one; without
  * tuning, the first is used. A variant with no shape for a kind of device does not run there. */
@@ -80,6 +81,10 @@ struct bench_case {
 
     /* Called after `solve`, so it may depend on the answer. */
     struct work (*count)(const struct problem *problem, const struct variant *variant);
+
+    /* For a job whose `run` sets the device's `frame`: what that frame's time is charted against.
+     * May be NULL. */
+    size_t (*points_in_frame)(const struct problem *problem, size_t frame);
 
     /* Fills a zeroed plan. Called before `solve` too, to see what fits. */
     void (*plan)(const struct problem *problem, const struct variant *variant,

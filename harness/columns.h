@@ -18,6 +18,7 @@ void write_samples(FILE *file, const struct entry *entry);
 void write_trials(FILE *file, const struct entry *entry);
 void write_kernels(FILE *file, const struct entry *entry);
 void write_timeline(FILE *file, const struct entry *entry);
+void write_frames(FILE *file, const struct entry *entry);
 void write_counters(FILE *file, const struct entry *entry);
 void write_together(FILE *file, const struct entry *entry, double alone_seconds, size_t checks);
 

@@ -85,6 +85,16 @@ void write_timeline(FILE *file, const struct entry *entry) {
     write_lines(file, entry, entry ? entry->outcome->profile.command_count : 0, command_cells);
 }
 
+static void frame_cells(struct csv_writer *out, const struct entry *entry, size_t index) {
+    csv_number(out, "frame", (double)index + 1);
+    csv_number(out, "points", (double)entry->outcome->profile.frames[index].points);
+    csv_number(out, "seconds", entry->outcome->profile.frames[index].seconds);
+}
+
+void write_frames(FILE *file, const struct entry *entry) {
+    write_lines(file, entry, entry ? entry->outcome->profile.frame_count : 0, frame_cells);
+}
+
 static void counter_cells(struct csv_writer *out, const struct entry *entry, size_t index) {
     const struct planned_counter *counter = &entry->task->explanations->counters->items[index];
     const struct outcome *outcome = entry->outcome;

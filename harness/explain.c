@@ -65,8 +65,10 @@ static void record_timeline(const struct task *task, struct rig *rig, struct out
     if (outcome->seconds.median < 1)
         rig_time(rig, outcome->timing.jobs_per_sample);
     run_recorded(rig, &timeline, 1);
-    if (!rig->job.device->failed)
+    if (!rig->job.device->failed) {
         profile_add_job(&outcome->profile, &timeline);
+        profile_add_frames(&outcome->profile, &timeline, task->problem);
+    }
     if (!rig->job.device->failed && task->explanations->trace_path)
         save_trace(task, rig, &timeline, outcome);
     timeline_free(&timeline);

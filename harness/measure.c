@@ -165,6 +165,11 @@ static void measure_on_rig(struct measurement *state) {
     state->rig.check_timeline = task->explanations ? &state->check_timeline : NULL;
     if (!passes_check(state, "after"))
         return;
+    if (state->outcome->work.frames > 0)
+        TEXT_ADD(state->outcome->figures, " ", "frames_per_second=%.4g",
+                 state->outcome->work.frames / state->outcome->seconds.median);
+    if (state->rig.job.warning[0])
+        outcome_note(state->outcome, "doubtful-input", "%s", state->rig.job.warning);
     if (state->newly_tuned)
         tuning_cache_keep(&state->rig.job, &state->pick);
     if (task->explanations && task->explanations->picture_path)

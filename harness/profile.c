@@ -53,6 +53,22 @@ void profile_add_job(struct profile *profile, const struct timeline *timeline) {
     }
 }
 
+void profile_add_frames(struct profile *profile, const struct timeline *timeline,
+                        const struct problem *problem) {
+    double start = timeline->count > 0 ? timeline->commands[0].times.started : 0;
+    for (size_t i = 0; problem->bench->points_in_frame && i < timeline->count; i++) {
+        const struct timeline_command *command = &timeline->commands[i];
+        if (command->frame == 0 || command->frame > MAX_TIMED_FRAMES ||
+            (i + 1 < timeline->count && command[1].frame == command->frame))
+            continue;
+        profile->frame_count = command->frame;
+        profile->frames[command->frame - 1] =
+            (struct profile_frame){command->times.ended - start,
+                                   problem->bench->points_in_frame(problem, command->frame - 1)};
+        start = command->times.ended;
+    }
+}
+
 void profile_add_transfers(struct profile *profile, const struct timeline *timeline,
                            size_t job_first, size_t job_end) {
     for (size_t i = 0; i < timeline->count; i++) {

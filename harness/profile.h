@@ -1,7 +1,7 @@
 /* Where one job's time goes, by the device's own clock: a timeline, added up by kernel. */
 #pragma once
 
-#include "backends/timeline.h"
+#include "benchmarks/workload.h"
 
 enum { MAX_PROFILE_ENTRIES = 40, MAX_PROFILE_COMMANDS = 200 };
 
@@ -25,9 +25,18 @@ struct profile {
         int queue;
         struct command_times times;
     } commands[MAX_PROFILE_COMMANDS];
+
+    size_t frame_count;
+    struct profile_frame {
+        double seconds; /* from the end of the frame before */
+        size_t points;
+    } frames[MAX_TIMED_FRAMES];
 };
 
 void profile_add_job(struct profile *profile, const struct timeline *timeline);
+
+void profile_add_frames(struct profile *profile, const struct timeline *timeline,
+                        const struct problem *problem);
 
 /* From the timeline of a check: the transfers before and after its job. */
 void profile_add_transfers(struct profile *profile, const struct timeline *timeline,

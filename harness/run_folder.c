@@ -12,8 +12,8 @@
 #include <unistd.h>
 
 static const char *const file_names[RUN_FILE_COUNT] = {
-    "results.csv",  "samples.csv",  "kernels.csv", "tuning.csv",   "ceilings.csv",
-    "counters.csv", "timeline.csv", "machine.csv", "together.csv", "load.csv"};
+    "results.csv",  "samples.csv", "kernels.csv", "tuning.csv",   "ceilings.csv", "counters.csv",
+    "timeline.csv", "frames.csv",  "machine.csv", "together.csv", "load.csv"};
 
 static struct path expand_host(const char *pattern) {
     struct path path = {""};
@@ -86,6 +86,7 @@ bool run_folder_open(struct run_folder *folder, bool together, struct error *err
     write_ceiling(folder->files[RUN_CEILINGS], NULL);
     write_counters(folder->files[RUN_COUNTERS], NULL);
     write_timeline(folder->files[RUN_TIMELINE], NULL);
+    write_frames(folder->files[RUN_FRAMES], NULL);
     run_folder_add_fact(folder, "key", "value");
     if (together) {
         write_together(folder->files[RUN_TOGETHER], NULL, NAN, 0);
@@ -117,6 +118,7 @@ bool run_folder_add_result(struct run_folder *folder, const struct task *task,
     write_trials(folder->files[RUN_TUNING], &entry);
     write_kernels(folder->files[RUN_KERNELS], &entry);
     write_timeline(folder->files[RUN_TIMELINE], &entry);
+    write_frames(folder->files[RUN_FRAMES], &entry);
     write_counters(folder->files[RUN_COUNTERS], &entry);
     write_result(folder->files[RUN_RESULTS], &entry);
     return run_folder_flush(folder, error);

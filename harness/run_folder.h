@@ -13,6 +13,7 @@ enum run_file {
     RUN_CEILINGS,
     RUN_COUNTERS,
     RUN_TIMELINE,
+    RUN_FRAMES,
     RUN_MACHINE,
     RUN_TOGETHER, /* these two only with --together */
     RUN_LOAD,

@@ -18,7 +18,7 @@ void chart_thread_sweep(const struct lineup *lineup, const char *name, struct al
 
 /* What a run's other files hold, by its place in the lineup. */
 struct details {
-    struct csv_table kernels, timeline, counters, load;
+    struct csv_table kernels, timeline, frames, counters, load;
 };
 
 const struct details *details_of(const struct lineup *lineup, const struct details *all,
@@ -28,6 +28,9 @@ void chart_kernels(const struct lineup *lineup, const struct details *details, c
                    struct album *album);
 void chart_timelines(const struct lineup *lineup, const struct details *details, const char *name,
                      struct album *album);
+
+void chart_frames(const struct lineup *lineup, const struct details *details, const char *name,
+                  struct album *album);
 
 /* Rate, power and temperature while the whole node was loaded. */
 void chart_load(const struct lineup *lineup, const struct details *details, struct album *album);

@@ -85,7 +85,7 @@ static size_t shape_of(const struct curves *curves, const struct curve *curve) {
     size_t shape = 1;
     for (const struct curve *earlier = curves->lines.items; earlier < curve; earlier++)
         shape += earlier->colour == curve->colour && earlier->style == curve->style;
-    return curve->style == CURVE_SOLID ? shape : shape - 1;
+    return curve->style != CURVE_DASHED ? shape : shape - 1;
 }
 
 static void write_curves(struct chart *chart, const struct curves *curves,
@@ -98,7 +98,7 @@ static void write_curves(struct chart *chart, const struct curves *curves,
         const struct curve *curve = &curves->lines.items[i];
         const size_t end =
             i + 1 < curves->lines.count ? curve[1].first_point : curves->points.count;
-        const bool few = end - curve->first_point <= MOST_DOTS;
+        const bool few = curve->style == CURVE_DOTS || end - curve->first_point <= MOST_DOTS;
         chart_set_text(chart, "labels", i + 1, curve->label.text);
         fprintf(chart->script,
                 "colours[%zu] = %u; dashes[%zu] = %d; widths[%zu] = %g; dots[%zu] = %zu\n", i + 1,

@@ -4,7 +4,7 @@
 #include "plots/gnuplot.h"
 
 enum axis_kind { AXIS_LINEAR, AXIS_BY_TENS, AXIS_BY_TWOS, AXIS_DATES };
-enum curve_style { CURVE_SOLID, CURVE_DASHED };
+enum curve_style { CURVE_SOLID, CURVE_DASHED, CURVE_DOTS /* keeps them, however many */ };
 
 struct curves {
     struct curve_axis {

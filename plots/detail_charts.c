@@ -1,4 +1,4 @@
-/* The charts of kernels.csv, timeline.csv and load.csv. */
+/* The charts of kernels.csv, timeline.csv, frames.csv and load.csv. */
 #include "plots/bars.h"
 #include "plots/charts.h"
 #include "plots/curves.h"
@@ -100,6 +100,32 @@ void chart_timelines(const struct lineup *lineup, const struct details *details,
     bars_finish(
         &bars, album, text,
         "Calls of one kernel are dark and light in turn. Of a long job, the first 200 are drawn.");
+}
+
+/* A dot for each frame. */
+void chart_frames(const struct lineup *lineup, const struct details *details, const char *name,
+                  struct album *album) {
+    struct curves curves = {{"Points in the frame", ""}, {"Time", "s", AXIS_BY_TENS}};
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *row = lineup->rows.items[i];
+        const struct csv_table *frames = &details_of(lineup, details, row->run)->frames;
+        if (!is_shown(row, name))
+            continue;
+        curves_start(&curves, row_label(lineup, row).text, entrant_of(lineup, row)->colour,
+                     CURVE_DOTS);
+        for (size_t line = 0; line < frames->row_count; line++) {
+            if (!detail_is_of(frames, line, row))
+                continue;
+            curves_point(&curves, csv_cell_number(frames, line, "points"),
+                         csv_cell_number(frames, line, "seconds"));
+            curves_point(&curves, NAN, NAN);
+        }
+    }
+    char file[96];
+    char heading[128];
+    TEXT_SET(file, "frames-%s", name);
+    TEXT_SET(heading, "%s: each frame's time beside its number of points", name);
+    curves_finish(&curves, album, file, heading);
 }
 
 static void chart_over_time(const struct lineup *lineup, const struct details *details,

@@ -13,6 +13,8 @@ static bool read_details(const struct stored_run *run, struct details *details,
                                       &details->kernels, error) &&
            stored_table_read_if_there(run->path, "timeline.csv", "case device kernel start end",
                                       &details->timeline, error) &&
+           stored_table_read_if_there(run->path, "frames.csv", "case device points seconds",
+                                      &details->frames, error) &&
            stored_table_read_if_there(run->path, "counters.csv", "case device event value",
                                       &details->counters, error) &&
            stored_table_read_if_there(run->path, "load.csv", "case device elapsed", &details->load,
@@ -152,6 +154,7 @@ bool report_write(const struct stored_runs *runs, const char *folder, const char
     for (size_t i = 0; i < runs->count; i++) {
         csv_free(&details[i].kernels);
         csv_free(&details[i].timeline);
+        csv_free(&details[i].frames);
         csv_free(&details[i].counters);
         csv_free(&details[i].load);
     }

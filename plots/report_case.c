@@ -163,6 +163,7 @@ void report_case(struct page *page, const struct lineup *lineup, const struct de
             write_counters(page, lineup, row, &details_of(lineup, details, row->run)->counters);
     }
     chart_kernels(lineup, details, name, &page->album);
+    chart_frames(lineup, details, name, &page->album);
     chart_timelines(lineup, details, name, &page->album);
     page_charts(page, NULL, NULL);
     page_write(page, "</section>\n");

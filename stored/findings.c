@@ -122,6 +122,10 @@ void find_troubles(const struct stored_run *run, struct finding_sink sink) {
             finding_add(sink, "Under the whole node's load, %s on %s: %s.", row->name, row->device,
                         row_text(row, "reason"));
     }
+    FOR_EACH_ROW (row, run->results) {
+        if (text_has_word(row->flags, "doubtful-input"))
+            finding_add(sink, "%s on %s: %s.", row->name, row->device, row_text(row, "reason"));
+    }
     find_other_work(run, sink);
     for (enum trouble trouble = 0; trouble < TROUBLES; trouble++) {
         FOR_EACH_ROW (row, run->results) {

@@ -17,6 +17,7 @@ const struct flag all_flags[] = {
     {"own-tuning", "the run of --tuning-from has no pick for it that this program knows"},
     {"unexplained",
      "the timing stands, but a later pass for energy, counters or the timeline failed"},
+    {"doubtful-input", "the timing stands, but what was found in the input may not"},
     {"unsaved", "the timing stands, but a file that was asked for could not be written"},
 };
 

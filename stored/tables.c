@@ -19,7 +19,8 @@ static const char number_columns[] =
     "trace_overhead "
     "speedup parallel_efficiency row value value_low value_high sample jobs calls share "
     "wait_seconds "
-    "idle_seconds queue queued submitted start end per_unit pass alone_rate ratio elapsed checks";
+    "idle_seconds queue queued submitted start end per_unit pass alone_rate ratio elapsed checks "
+    "frame points";
 
 static bool check_numbers(const char *path, const struct csv_table *table, struct error *error) {
     const bool holds_facts = csv_column(table, "key") < table->column_count;

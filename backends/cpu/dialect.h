@@ -14,6 +14,7 @@
 #define count_ones(value) ((uint32_t)__builtin_popcount(value))
 #define sine_of(angle) sinf(angle)
 #define cosine_of(angle) cosf(angle)
+#define fast_sqrt(value) sqrtf(value)
 #define fast_reciprocal(value) (1 / (value))
 #define round_to_int(value) ((int32_t)lrintf(value))
 

@@ -200,6 +200,37 @@ KERNEL_INLINE bool simd_any(vi32 mask) {
 #endif
 }
 
+/* A bit for each lane of a comparison. */
+KERNEL_INLINE uint32_t simd_bits(vi32 mask) {
+#if defined(__AVX512F__)
+    return _mm512_movepi32_mask((__m512i)mask);
+#elif defined(X86)
+    return (uint32_t)X86(movemask_ps)((vf32)mask);
+#else
+    return (mask[0] & 1) | (mask[1] & 2) | (mask[2] & 4) | (mask[3] & 8);
+#endif
+}
+
+/* Each lane plus those before it. */
+KERNEL_INLINE vu32 simd_running_sums(vu32 sums) {
+#if defined(__AVX512F__)
+#define ADD_SHIFTED(by) sums += (vu32)_mm512_alignr_epi32((__m512i)sums, (__m512i){0}, 16 - (by))
+    ADD_SHIFTED(1);
+    ADD_SHIFTED(2);
+    ADD_SHIFTED(4);
+    ADD_SHIFTED(8);
+#undef ADD_SHIFTED
+#elif defined(__AVX2__)
+    sums += (vu32)_mm256_slli_si256((__m256i)sums, 4);
+    sums += (vu32)_mm256_slli_si256((__m256i)sums, 8);
+    sums += (vu32){0, 0, 0, 0, sums[3], sums[3], sums[3], sums[3]};
+#else
+    sums += (vu32){0, sums[0], sums[1], sums[2]};
+    sums += (vu32){0, 0, sums[0], sums[1]};
+#endif
+    return sums;
+}
+
 /* a b + c with one rounding, even where the hardware has no such instruction. */
 KERNEL_INLINE vf32 simd_fma_f32(vf32 a, vf32 b, vf32 c) {
 #ifdef __FMA__

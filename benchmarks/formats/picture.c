@@ -37,7 +37,7 @@ void picture_fill(struct picture *picture, long x, long y, long width, long heig
 }
 
 void picture_label(struct picture *picture, long x, long y, const char *text) {
-    static const char letters[] = "0123456789-./msCDPS";
+    static const char letters[] = "0123456789-./msCDPSenpuUI";
     /* Seven rows of five dots each. */
     static const unsigned char glyphs[][7] = {
         {14, 17, 17, 17, 17, 17, 14}, {4, 12, 4, 4, 4, 4, 14},      {14, 17, 1, 2, 4, 8, 31},
@@ -46,7 +46,9 @@ void picture_label(struct picture *picture, long x, long y, const char *text) {
         {14, 17, 17, 15, 1, 2, 12},   {0, 0, 0, 14, 0, 0, 0},       {0, 0, 0, 0, 0, 0, 4},
         {1, 2, 2, 4, 8, 8, 16},       {0, 0, 30, 21, 21, 21, 21},   {0, 0, 15, 16, 14, 1, 30},
         {14, 17, 16, 16, 16, 17, 14}, {30, 17, 17, 17, 17, 17, 30}, {30, 17, 17, 30, 16, 16, 16},
-        {15, 16, 16, 14, 1, 1, 30},
+        {15, 16, 16, 14, 1, 1, 30},   {0, 0, 14, 17, 31, 16, 14},   {0, 0, 22, 25, 17, 17, 17},
+        {0, 0, 30, 17, 30, 16, 16},   {0, 0, 17, 17, 17, 19, 13},   {17, 17, 17, 17, 17, 17, 14},
+        {14, 4, 4, 4, 4, 4, 14},
     };
     const long dot = GLYPH_HEIGHT / 7;
     for (; *text; text++, x += GLYPH_ADVANCE) {

@@ -4,6 +4,7 @@
 #include "base/error.h"
 
 #include <stddef.h>
+#include <stdio.h>
 
 struct colour {
     unsigned char red, green, blue;
@@ -23,13 +24,17 @@ bool picture_finish(struct picture *picture, const char *path, struct error *err
 /* Writes it as a small JPEG, stretched if it is very long or tall, and frees it. */
 bool picture_finish_small(struct picture *picture, const char *path, struct error *error);
 
+/* Scaled to that size. */
+bool picture_write_jpeg(const struct picture *picture, size_t width, size_t height, FILE *file);
+
 /* What falls outside the picture is left out. */
 void picture_fill(struct picture *picture, long x, long y, long width, long height,
                   struct colour colour);
 
 enum { GLYPH_ADVANCE = 12, GLYPH_HEIGHT = 14 };
 
-/* In black, from its top left corner. There are glyphs for axes only: digits and "-./msCDPS". */
+/* In black, from its top left corner. There are glyphs for axes only: digits and "-./emnpsuCDIPSU".
+ */
 void picture_label(struct picture *picture, long x, long y, const char *text);
 
 /* Dark blue at 0 to yellow at 1, rising steadily in lightness. */

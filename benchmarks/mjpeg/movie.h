@@ -1,21 +1,18 @@
 /* The MJPEG problem: frames from a file or synthetic, and how they will be laid out. */
 #pragma once
 
-#include "benchmarks/formats/image.h"
-#include "benchmarks/formats/y4m.h"
+#include "benchmarks/footage.h"
 #include "benchmarks/mjpeg/tables.h"
 #include "benchmarks/problem.h"
 
-enum { MJPEG_WIDTH, MJPEG_HEIGHT, MJPEG_FRAMES, MJPEG_QUALITY };
+enum { MJPEG_QUALITY = FOOTAGE_PARAMETERS };
 
 /* In `problem->data`. */
 struct movie {
     size_t frame_count;
-    struct frame_rate rate;
+    struct footage footage;
     struct mjpeg_layout layout;
     struct mjpeg_tables tables;
-    struct y4m_video video; /* the user's, or empty */
-    struct image still;     /* likewise */
 };
 
 bool mjpeg_define(struct problem *problem, struct error *error);

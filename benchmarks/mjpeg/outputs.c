@@ -161,13 +161,13 @@ static bool save_first(struct streams *streams, const char *path, struct error *
 bool mjpeg_save_streams(struct job *job, const char *folder, struct error *error) {
     const struct movie *movie = job->problem->data;
     struct streams streams = {job};
-    const bool saved =
-        measure_streams(&streams, error) &&
-        save_first(&streams, path_join(folder, "first.jpg").text, error) &&
-        avi_write(path_join(folder, "movie.avi").text,
-                  &(struct avi_movie){movie->layout.width, movie->layout.height, movie->rate,
-                                      movie->frame_count, streams.bytes, fetch_frame, &streams},
-                  error);
+    const bool saved = measure_streams(&streams, error) &&
+                       save_first(&streams, path_join(folder, "first.jpg").text, error) &&
+                       avi_write(path_join(folder, "movie.avi").text,
+                                 &(struct avi_movie){movie->layout.width, movie->layout.height,
+                                                     movie->footage.rate, movie->frame_count,
+                                                     streams.bytes, fetch_frame, &streams},
+                                 error);
     free(streams.bytes);
     return saved;
 }

@@ -25,7 +25,7 @@ static bool is_naive(const struct variant *variant) {
 
 static struct rows frame_rows(const struct problem *problem) {
     return (struct rows){MJPEG_FRAMES_BUFFER,
-                         problem_count(problem, MJPEG_FRAMES) * layout_of(problem)->height,
+                         problem_count(problem, FOOTAGE_FRAMES) * layout_of(problem)->height,
                          layout_of(problem)->pitch};
 }
 
@@ -35,8 +35,8 @@ static const struct rows table_rows = {MJPEG_TABLES, 1, sizeof(struct mjpeg_tabl
  * in the fast transform and 1 to quantise. The streams are small, and not counted among the bytes.
  */
 static struct work count(const struct problem *problem, const struct variant *variant) {
-    const double pixels = problem->values[MJPEG_WIDTH] * problem->values[MJPEG_HEIGHT] *
-                          problem->values[MJPEG_FRAMES];
+    const double pixels = problem->values[FOOTAGE_WIDTH] * problem->values[FOOTAGE_HEIGHT] *
+                          problem->values[FOOTAGE_FRAMES];
     const double bytes = pixels * (stops_at_dct(variant) ? 6 : 3);
     return (struct work){pixels, 24 * pixels, bytes, bytes,
                          stops_at_dct(variant) ? CEILING_COPY : CEILING_READ};
@@ -59,7 +59,7 @@ static void plan(const struct problem *problem, const struct variant *variant,
     bytes[MJPEG_LENGTHS] = bytes[MJPEG_SIZES] = segments * sizeof(uint32_t);
     bytes[MJPEG_OFFSETS] = (segments + 1) * sizeof(uint32_t);
     bytes[MJPEG_SCAN_SCRATCH] = primitive_scratch_bytes(segments);
-    plan_rows(plan, (struct rows){MJPEG_STREAMS, problem_count(problem, MJPEG_FRAMES),
+    plan_rows(plan, (struct rows){MJPEG_STREAMS, problem_count(problem, FOOTAGE_FRAMES),
                                   layout->stream_bytes});
 }
 
@@ -143,15 +143,15 @@ static bool save(struct job *job, const char *folder, struct error *error) {
 #define LONGEST_SIDE 65500
 
 static const struct parameter parameters[] = {
-    [MJPEG_WIDTH] =
+    [FOOTAGE_WIDTH] =
         {"width", "pixels in a row", {421, 3840, 3840, 3840}, 1, LONGEST_SIDE, .from_input = true},
-    [MJPEG_HEIGHT] =
+    [FOOTAGE_HEIGHT] =
         {"height", "rows", {135, 2160, 2160, 2160}, 1, LONGEST_SIDE, .from_input = true},
-    [MJPEG_FRAMES] = {"frames",
-                      "of a video, the most to read; of a still image, repeats",
-                      {3, 2, 16, 128},
-                      1,
-                      1e6},
+    [FOOTAGE_FRAMES] = {"frames",
+                        "of a video, the most to read; of a still image, repeats",
+                        {3, 2, 16, 128},
+                        1,
+                        1e6},
     [MJPEG_QUALITY] = {"quality", "on the IJG scale", AT_EVERY_SIZE(75), 1, 100},
     {0},
 };

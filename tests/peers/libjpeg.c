@@ -15,8 +15,8 @@ static void encode(const struct problem *problem, size_t frame, unsigned char *s
     struct jpeg_compress_struct jpeg = {.err = jpeg_std_error(&errors)};
     jpeg_create_compress(&jpeg);
     jpeg_mem_dest(&jpeg, &stream, &bytes);
-    jpeg.image_width = (JDIMENSION)problem_count(problem, MJPEG_WIDTH);
-    jpeg.image_height = (JDIMENSION)problem_count(problem, MJPEG_HEIGHT);
+    jpeg.image_width = (JDIMENSION)problem_count(problem, FOOTAGE_WIDTH);
+    jpeg.image_height = (JDIMENSION)problem_count(problem, FOOTAGE_HEIGHT);
     jpeg.input_components = 3;
     jpeg.in_color_space = JCS_RGB;
     jpeg_set_defaults(&jpeg);
@@ -43,7 +43,7 @@ int main(void) {
         fprintf(stderr, "%s\n", error.message);
         return 1;
     }
-    const size_t frames = problem_count(&problem, MJPEG_FRAMES);
+    const size_t frames = problem_count(&problem, FOOTAGE_FRAMES);
     const size_t frame_bytes = problem.shared_bytes / frames;
     unsigned char *streams = malloc(problem.shared_bytes);
     struct samples seconds = {0};

@@ -61,7 +61,9 @@ Test(rank, the_shipped_mixes_name_real_cases) {
                      {"rtm-iso", 1},
                      {"rtm-vti", 1},
                      {"rtm-tti", 1},
-                     {"rtm-shot", 1}});
+                     {"rtm-shot", 1},
+                     {"surf", 1},
+                     {"acoustics", 1}});
     succeed("for mix in seismic fp64-simulation media; do "
             "archbench rank all --mix \"$SOURCE/mixes/$mix.csv\" || exit; done");
 }

@@ -10,6 +10,7 @@ const char *__lsan_default_suppressions(void) {
 }
 
 const char *__lsan_default_options(void) {
-    return "print_suppressions=0";
+    /* Its record of LLVM's thread-local storage can be wrong, and then the leak check crashes. */
+    return "print_suppressions=0:intercept_tls_get_addr=0";
 }
 /* NOLINTEND(bugprone-reserved-identifier) */

@@ -1,0 +1,115 @@
+/* Room acoustics on a CPU. */
+#include "backends/cpu/dialect.h"
+#include "backends/cpu/simd.h"
+#include "base/sizes.h"
+#include "benchmarks/acoustics/element.h"
+
+#include <string.h>
+
+struct step {
+    struct acoustics_grid grid;
+    const float *now;
+    float *before;
+    const uint8_t *kinds;
+    const struct acoustics_weights *weights;
+};
+
+static struct step step_of(const struct cpu_call *call) {
+    return (struct step){*(const struct acoustics_grid *)call->arguments, call->buffers[0],
+                         call->buffers[1], call->buffers[2], call->buffers[3]};
+}
+
+static size_t row_start(struct acoustics_grid grid, size_t plane, size_t row) {
+    return (plane + 1) * grid.plane + (row + 1) * grid.pitch;
+}
+
+static void acoustics_naive(const struct cpu_call *call) {
+    const struct step step = step_of(call);
+    const struct range rows = cpu_share(call, (size_t)step.grid.planes * step.grid.rows);
+    for (size_t row = rows.begin; row < rows.end; row++) {
+        const size_t start = row_start(step.grid, row / step.grid.rows, row % step.grid.rows);
+        for (size_t i = start; i < start + step.grid.pitch; i++)
+            step.before[i] =
+                advance(step.weights, step.kinds[i], neighbour_sum(step.now + i, step.grid),
+                        step.now[i], step.before[i]);
+    }
+}
+
+/* Every cell is first taken for open air, and the few that are not are put right. */
+KERNEL_INLINE void step_vector(const struct step *step, size_t cell) {
+    const float *now = step->now + cell;
+    const vf32 sum = (simd_load_near(now, -1) + simd_load_near(now, 1)) +
+                     (simd_load(now - step->grid.pitch) + simd_load(now + step->grid.pitch)) +
+                     (simd_load(now - step->grid.plane) + simd_load(now + step->grid.plane));
+    const vf32 before = simd_load(step->before + cell);
+    simd_store(step->before + cell, ACOUSTICS_THIRD * sum - before);
+    for (uint32_t lanes = simd_bits(simd_widen_bytes(step->kinds + cell) != 0);
+         __builtin_expect(lanes != 0, 0); lanes &= lanes - 1) {
+        const int lane = __builtin_ctz(lanes);
+        step->before[cell + lane] =
+            advance(step->weights, step->kinds[cell + lane], sum[lane], now[lane], before[lane]);
+    }
+}
+
+KERNEL_INLINE void step_strip(struct step step, size_t first, size_t cells, size_t planes,
+                              size_t ahead) {
+    for (size_t line = first; line < first + cells; line += CACHE_LINE / sizeof(float)) {
+        UNROLL
+        for (size_t plane = 0; plane < planes; plane++) {
+            const size_t cell = line + plane * step.grid.plane;
+            if (ahead) {
+                simd_prefetch(step.now + cell + step.grid.plane, ahead);
+                simd_prefetch(step.before + cell, ahead);
+                simd_prefetch(step.kinds + cell, ahead / 2);
+            }
+            UNROLL
+            for (size_t i = 0; i < LINE_VECTORS; i++)
+                step_vector(&step, cell + i * F32_LANES);
+        }
+    }
+}
+
+/* Bound by memory. A strip of ROWS rows climbs through a band of planes, PLANES at a time, so that
+ * its neighbours are in the second-level cache. Threads share the strips' planes evenly. */
+static void acoustics_tuned(const struct cpu_call *call) {
+    const struct step step = step_of(call);
+    const size_t rows = (size_t)constant_value(call->constants, "ROWS");
+    const size_t ahead = (size_t)constant_value(call->constants, "AHEAD");
+    const bool in_pairs = constant_value(call->constants, "PLANES") == 2;
+    const size_t strips = size_divide_up(step.grid.rows, rows);
+    const size_t bands = size_divide_up(step.grid.planes, 64);
+    const size_t depth = size_divide_up(step.grid.planes, bands);
+    const struct range share = cpu_share(call, bands * strips * depth);
+    for (size_t item = share.begin; item < share.end; item++) {
+        const size_t plane = item / depth / strips * depth + item % depth;
+        const size_t row = item / depth % strips * rows;
+        const size_t cells = size_min(rows, step.grid.rows - row) * step.grid.pitch;
+        if (in_pairs && item + 1 < share.end && (item + 1) % depth != 0 &&
+            plane + 1 < step.grid.planes) {
+            step_strip(step, row_start(step.grid, plane, row), cells, 2, ahead);
+            item++;
+        } else if (plane < step.grid.planes) {
+            step_strip(step, row_start(step.grid, plane, row), cells, 1, ahead);
+        }
+    }
+}
+
+static void acoustics_probe(const struct cpu_call *call) {
+    if (call->thread == 0)
+        speak_and_listen(call->buffers[0], call->buffers[1], call->buffers[2],
+                         *(const struct acoustics_probe *)call->arguments);
+}
+
+static void acoustics_slice(const struct cpu_call *call) {
+    const struct acoustics_probe *probe = call->arguments;
+    const struct range share = cpu_share(call, probe->count);
+    memcpy((float *)call->buffers[1] + share.begin,
+           (const float *)call->buffers[0] + probe->first + share.begin,
+           (share.end - share.begin) * sizeof(float));
+}
+
+CPU_KERNELS = {{"acoustics_naive", acoustics_naive},
+               {"acoustics_tuned", acoustics_tuned},
+               {"acoustics_probe", acoustics_probe},
+               {"acoustics_slice", acoustics_slice},
+               {0}};

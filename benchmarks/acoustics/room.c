@@ -1,0 +1,159 @@
+#include "benchmarks/acoustics/room.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+const char default_room[] = "size 12 12 3\n"
+                            "material carpet 0.3\n"
+                            "material concrete 0.02\n"
+                            "floor carpet\n"
+                            "box pillar 5.5 5.5 0 6.5 6.5 3 concrete\n"
+                            "source speaker 3 4 1.5\n"
+                            "listener listener 9 5 1.5\n";
+
+enum { MOST_WORDS = 10 };
+
+struct line {
+    size_t count;
+    char *words[MOST_WORDS];
+};
+
+/* A comma within a number is a decimal one. */
+static bool read_numbers(char *const *words, size_t count, double *numbers, struct error *error) {
+    for (size_t i = 0; i < count; i++) {
+        char text[64];
+        TEXT_SET(text, "%s", words[i]);
+        char *comma = strchr(text, ',');
+        if (comma)
+            *comma = comma[1] ? '.' : '\0';
+        if (!text_to_number(text, &numbers[i]))
+            return FAIL(error, "'%s' is not a number", words[i]);
+    }
+    return true;
+}
+
+static bool find_material(const struct room *room, const char *name, size_t *index,
+                          struct error *error) {
+    for (*index = 1; *index < room->material_count; ++*index) {
+        if (strncasecmp(room->materials[*index].name, name, NAME_BYTES - 1) == 0)
+            return true;
+    }
+    return FAIL(error, "no line above has `material %s ABSORPTION`", name);
+}
+
+static bool read_size(const struct line *line, struct room *room, struct error *error) {
+    return read_numbers(line->words + 1, 3, room->size, error) &&
+           ((room->size[0] > 0 && room->size[1] > 0 && room->size[2] > 0) ||
+            FAIL(error, "each side must be above 0"));
+}
+
+static bool read_material(const struct line *line, struct room *room, struct error *error) {
+    size_t earlier = 0;
+    if (find_material(room, line->words[1], &earlier, error))
+        return FAIL(error, "there is a material '%s' already", line->words[1]);
+    if (room->material_count == ACOUSTICS_MATERIALS)
+        return FAIL(error, "a room has at most %d materials", ACOUSTICS_MATERIALS - 1);
+    struct material *material = &room->materials[room->material_count++];
+    TEXT_SET(material->name, "%s", line->words[1]);
+    return read_numbers(line->words + 2, 1, &material->absorption, error) &&
+           ((material->absorption >= 0 && material->absorption <= MOST_ABSORPTION) ||
+            FAIL(error, "the absorption of '%s' must be from 0 to %g", material->name,
+                 MOST_ABSORPTION));
+}
+
+static bool read_surface(const struct line *line, struct room *room, struct error *error) {
+    const enum surface surface = strcasecmp(line->words[0], "walls") == 0   ? WALLS
+                                 : strcasecmp(line->words[0], "floor") == 0 ? FLOOR
+                                                                            : CEILING;
+    return find_material(room, line->words[1], &room->surfaces[surface], error);
+}
+
+static bool read_box(const struct line *line, struct room *room, struct error *error) {
+    if (room->box_count == MOST_BOXES)
+        return FAIL(error, "a room has at most %d boxes", MOST_BOXES);
+    struct box *box = &room->boxes[room->box_count++];
+    TEXT_SET(box->name, "%s", line->words[1]);
+    if (!read_numbers(line->words + 2, 6, box->corners, error))
+        return false;
+    for (int axis = 0; axis < 3; axis++) {
+        if (box->corners[axis] >= box->corners[axis + 3])
+            return FAIL(error, "box '%s' must end at a greater %c than it starts at", box->name,
+                        "xyz"[axis]);
+    }
+    return line->count == 8 || find_material(room, line->words[8], &box->material, error);
+}
+
+static bool read_spot(const struct line *line, struct room *room, struct error *error) {
+    struct spots *spots =
+        strcasecmp(line->words[0], "source") == 0 ? &room->sources : &room->listeners;
+    if (spots->count == ACOUSTICS_MOST_SPOTS)
+        return FAIL(error, "a room has at most %d of each", ACOUSTICS_MOST_SPOTS);
+    struct spot *spot = &spots->items[spots->count++];
+    TEXT_SET(spot->name, "%s", line->words[1]);
+    return read_numbers(line->words + 2, 3, spot->place, error);
+}
+
+static const struct statement {
+    const char *keyword, *operands;
+    size_t least, most;
+    bool (*read)(const struct line *line, struct room *room, struct error *error);
+} statements[] = {{"size", "X Y Z", 3, 3, read_size},
+                  {"material", "NAME ABSORPTION", 2, 2, read_material},
+                  {"walls", "MATERIAL", 1, 1, read_surface},
+                  {"floor", "MATERIAL", 1, 1, read_surface},
+                  {"ceiling", "MATERIAL", 1, 1, read_surface},
+                  {"box", "NAME X0 Y0 Z0 X1 Y1 Z1 [MATERIAL]", 7, 8, read_box},
+                  {"source", "NAME X Y Z", 4, 4, read_spot},
+                  {"listener", "NAME X Y Z", 4, 4, read_spot},
+                  {0}};
+
+static bool read_line(char *text, struct room *room, struct error *error) {
+    struct line line = {0};
+    text[strcspn(text, "#")] = '\0';
+    for (char *word; line.count < MOST_WORDS && (word = strsep(&text, " \t;"));) {
+        line.words[line.count] = word;
+        line.count += *word != '\0';
+    }
+    if (line.count == 0)
+        return true;
+    char known[128] = "";
+    for (const struct statement *statement = statements; statement->keyword; statement++) {
+        TEXT_ADD(known, ", ", "%s", statement->keyword);
+        if (strcasecmp(line.words[0], statement->keyword) == 0)
+            return line.count > statement->least && line.count <= statement->most + 1
+                       ? statement->read(&line, room, error)
+                       : FAIL(error, "write `%s %s`", statement->keyword, statement->operands);
+    }
+    return FAIL(error, "'%s' is none of %s", line.words[0], known);
+}
+
+bool room_parse(char *text, struct room *room, struct error *error) {
+    room->material_count = 1;
+    for (size_t number = 1; *text; number++) {
+        char *end = text + strcspn(text, "\r\n");
+        char *next = end + (*end != '\0') + (end[0] == '\r' && end[1] == '\n');
+        *end = '\0';
+        if (!read_line(text, room, error)) {
+            char place[32];
+            TEXT_SET(place, "line %zu", number);
+            error_prefix(error, place);
+            return false;
+        }
+        text = next;
+    }
+    return room->size[0] > 0 || FAIL(error, "has no line `size X Y Z`");
+}
+
+bool spots_set(struct spots *spots, const char *kind, const char *text, struct error *error) {
+    char copy[200];
+    TEXT_SET(copy, "%s", text);
+    char *rest = copy;
+    *spots = (struct spots){1};
+    bool read = true;
+    for (int axis = 0; read && axis < 3; axis++)
+        read = rest && text_to_number(strsep(&rest, ","), &spots->items->place[axis]);
+    TEXT_SET(spots->items->name, "--set %s", kind);
+    return (read && !rest) ||
+           FAIL(error, "--set %s=%s: give a place in metres, as in %s=3,4,1.5", kind, text, kind);
+}

@@ -1,0 +1,223 @@
+/* SURF: interest points and their descriptors, frame by frame, as a pipeline of short kernels.
+ *
+ * `naive` has a launch for each layer and each stage, and reads back the number of points to size
+ * the last four. `tuned` has one for all layers and one for all work on a point, and never waits.
+ */
+#include "benchmarks/workload.h"
+
+#include "base/sizes.h"
+#include "benchmarks/primitives/primitives.h"
+#include "benchmarks/surf/outputs.h"
+#include "benchmarks/surf/scene.h"
+
+#include <string.h>
+
+extern const struct kernel_source surf_kernels;
+
+static const struct scene *scene_of(const struct problem *problem) {
+    return problem->data;
+}
+
+static size_t points_in_frame(const struct problem *problem, size_t frame) {
+    const struct expected_frame expected = surf_expected(problem, frame);
+    size_t points = 0;
+    for (size_t i = 0; i < *expected.count; i++)
+        points += expected.points[i].is_point;
+    return points;
+}
+
+/* The sums of the integral image are integers, and are not counted. */
+static struct work count(const struct problem *problem, const struct variant *variant) {
+    (void)variant;
+    const struct scene *scene = scene_of(problem);
+    const double frames = problem->values[FOOTAGE_FRAMES];
+    const double pixels = frames * scene->frame.width * scene->frame.height;
+    double responses = 0;
+    for (const struct surf_layer *layer = scene->layout.layers;
+         layer < scene->layout.layers + SURF_LAYERS; layer++)
+        responses += frames * (layer->columns.end - layer->columns.first) *
+                     (layer->rows.end - layer->rows.first);
+    double points = 0;
+    for (size_t frame = 0; frame < scene->footage.frames; frame++)
+        points += (double)points_in_frame(problem, frame);
+    const double bytes =
+        pixels + points * (sizeof(struct surf_point) + SURF_DESCRIPTOR * sizeof(float));
+    return (struct work){pixels,       5 * responses + points * (109 * 4 + SURF_SAMPLES * 20),
+                         bytes,        bytes,
+                         CEILING_READ, frames};
+}
+
+static struct rows pixel_rows(const struct scene *scene) {
+    return (struct rows){PIXELS, scene->footage.frames * scene->footage.height,
+                         scene->footage.width};
+}
+
+static void plan(const struct problem *problem, const struct variant *variant,
+                 const struct device_info *device, struct plan *plan) {
+    (void)variant;
+    (void)device;
+    const struct scene *scene = scene_of(problem);
+    const struct surf_frame frame = scene->frame;
+    const size_t frames = scene->footage.frames;
+    size_t *bytes = plan->buffer_bytes;
+    plan_rows(plan, pixel_rows(scene));
+    bytes[LAYOUT] = sizeof scene->layout;
+    bytes[INTEGRAL] = sizeof(uint32_t) * frame.pitch * (frame.height + 1);
+    bytes[BAND_SUMS] = sizeof(uint16_t) * frame.width * size_divide_up(frame.height, SURF_BAND);
+    bytes[RESPONSES] = sizeof(float) * frame.responses;
+    bytes[BITMAP] = sizeof(uint32_t) * frame.words;
+    bytes[RANKS] = bytes[BITMAP] + sizeof(uint32_t);
+    bytes[CELLS] = 32 * bytes[BITMAP];
+    bytes[SCRATCH] = primitive_scratch_bytes(frame.words);
+    bytes[COUNTS] = sizeof(uint32_t) * frames;
+    bytes[POINTS] = sizeof(struct surf_point) * frames * frame.capacity;
+    bytes[DESCRIPTORS] = sizeof(float) * SURF_DESCRIPTOR * frames * frame.capacity;
+    plan->staging_bytes =
+        size_max(plan->staging_bytes, (bytes[POINTS] + bytes[DESCRIPTORS]) / frames);
+}
+
+static void make_row(const struct job *job, struct row at, void *data) {
+    const size_t height = scene_of(job->problem)->footage.height;
+    memcpy(data,
+           surf_expected(job->problem, at.index / height).pixels + at.index % height * at.of.bytes,
+           at.of.bytes);
+}
+
+static void reset(struct job *job) {
+    const struct scene *scene = scene_of(job->problem);
+    device_upload(job->device, &job->buffers[LAYOUT], 0, &scene->layout, sizeof scene->layout);
+    job_upload_rows(job, pixel_rows(scene), make_row);
+}
+
+static void launch_groups(struct job *job, const char *kernel, const int *buffers,
+                          struct surf_frame frame, size_t groups, size_t group_size) {
+    job_launch(job, buffers,
+               (struct launch){kernel,
+                               {0},
+                               &frame,
+                               sizeof frame,
+                               size_max(groups, 1),
+                               group_size,
+                               4 * sizeof(uint32_t) * frame.pitch});
+}
+
+/* With a GPU thread for each of `items`. */
+static void launch(struct job *job, const char *kernel, const int *buffers, struct surf_frame frame,
+                   size_t items) {
+    const size_t group = size_max(job_constant(job, "GROUP"), 1);
+    launch_groups(job, kernel, buffers, frame, size_divide_up(items, group), group);
+}
+
+/* A launch for every `stride` layers, and then for as many triples. */
+static void find_maxima(struct job *job, struct surf_frame frame, size_t stride) {
+    const struct surf_layout *layout = &scene_of(job->problem)->layout;
+    for (size_t i = 0; i < SURF_LAYERS; i += stride) {
+        frame.first = layout->layers[i].start;
+        frame.end = i + stride < SURF_LAYERS ? layout->layers[i + stride].start : frame.responses;
+        launch(job, "surf_hessian", BUFFERS(INTEGRAL, LAYOUT, RESPONSES), frame,
+               frame.end - frame.first);
+    }
+    device_fill(job->device, &job->buffers[BITMAP], 0, 0, job->planned_bytes[BITMAP]);
+    for (size_t i = 0; i < SURF_TRIPLES; i += stride) {
+        frame.first = 32 * layout->triples[i].first_word;
+        frame.end =
+            32 * (i + stride < SURF_TRIPLES ? layout->triples[i + stride].first_word : frame.words);
+        launch(job, "surf_maxima", BUFFERS(RESPONSES, LAYOUT, BITMAP), frame,
+               frame.end - frame.first);
+    }
+}
+
+#define POINT_BUFFERS                                                                              \
+    BUFFERS(INTEGRAL, LAYOUT, RESPONSES, RANKS, CELLS, COUNTS, POINTS, DESCRIPTORS)
+
+static void run_naive(struct job *job, struct surf_frame frame) {
+    launch(job, "surf_sum_rows", BUFFERS(PIXELS, INTEGRAL), frame, frame.height);
+    launch(job, "surf_sum_columns", BUFFERS(INTEGRAL), frame, frame.width + 1);
+    find_maxima(job, frame, 1);
+    primitive_compact(job, BITMAP, RANKS, CELLS, SCRATCH, frame.words);
+    const size_t points = size_min(job_read_count(job, RANKS, frame.words), frame.capacity);
+    launch(job, "surf_locate", POINT_BUFFERS, frame, points);
+    launch(job, "surf_orient", POINT_BUFFERS, frame, points);
+    launch(job, "surf_describe", POINT_BUFFERS, frame, points * SURF_REGIONS);
+    launch(job, "surf_normalise", POINT_BUFFERS, frame, points);
+}
+
+static void run_tuned(struct job *job, struct surf_frame frame) {
+    if (job->device->info->runs_cpu_kernels) {
+        launch(job, "surf_integrate", BUFFERS(PIXELS, INTEGRAL, BAND_SUMS), frame, 0);
+        launch(job, "surf_hessian_rows", BUFFERS(INTEGRAL, LAYOUT, RESPONSES), frame, 0);
+        launch(job, "surf_maxima_rows", BUFFERS(RESPONSES, LAYOUT, BITMAP), frame, 0);
+    } else {
+        launch_groups(job, "surf_scan_rows", BUFFERS(PIXELS, INTEGRAL), frame, frame.height, 256);
+        launch_groups(job, "surf_scan_columns", BUFFERS(INTEGRAL), frame, frame.width / 8 + 1, 256);
+        find_maxima(job, frame, SURF_LAYERS);
+    }
+    primitive_compact(job, BITMAP, RANKS, CELLS, SCRATCH, frame.words);
+    launch_groups(job, "surf_points", POINT_BUFFERS, frame,
+                  job_constant(job, "WAVE") * (size_t)job->device->info->units,
+                  job_constant(job, "GROUP"));
+}
+
+static void run(struct job *job) {
+    const struct scene *scene = scene_of(job->problem);
+    struct surf_frame frame = scene->frame;
+    for (; frame.number < size_min(scene->footage.frames, job->trial ? 4 : SIZE_MAX);
+         frame.number++) {
+        job->device->frame = frame.number + 1;
+        (text_equal(job->variant->name, "tuned") ? run_tuned : run_naive)(job, frame);
+    }
+    job->device->frame = 0;
+}
+
+static const struct parameter parameters[] = {
+    [FOOTAGE_WIDTH] =
+        {"width", "pixels in a row", {331, 1280, 1920, 3840}, 1, 65000, .from_input = true},
+    [FOOTAGE_HEIGHT] = {"height", "rows", {217, 720, 1080, 2160}, 1, 65000, .from_input = true},
+    [FOOTAGE_FRAMES] = {"frames", "frames in one job", {3, 8, 16, 32}, 1, MAX_TIMED_FRAMES},
+    [SURF_THRESHOLD] = {"threshold", "the least determinant of a point", AT_EVERY_SIZE(0.0004),
+                        1e-9, 1, .fractional = true},
+    [SURF_POINTS] = {"points", "room for a frame's points; 0 for one in 100 pixels",
+                     AT_EVERY_SIZE(0), 0, 1e8},
+    {0},
+};
+
+static const struct variant variants[] = {
+    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=64"}},
+    {"tuned",
+     .cpu_shapes = {"POINTS=32 FETCH=6", "POINTS=32 FETCH=0", "POINTS=32 FETCH=4",
+                    "POINTS=8 FETCH=6"},
+     .gpu_shapes = {"GROUP=128 WAVE=32", "GROUP=64 WAVE=32", "GROUP=256 WAVE=16"}},
+    {0},
+};
+
+static const struct bench_case cases[] = {{
+    .name = "surf",
+    .version = 1,
+    .summary = "finds and describes interest points in video; stresses many short kernels",
+    .about =
+        "Each frame passes through an integral image, twelve box filters, a search for maxima, "
+        "and a descriptor for each point found. The kernels are short and their sizes depend "
+        "on the picture, so it stresses launches and scattered loads from the caches. Its roof "
+        "counts neither, so a low share is usual.",
+    .unit = "pixels",
+    .input_help = "Y4M video, or a PNG or JPEG",
+    .reads_in_part = true,
+    .counts_by_answer = true,
+    .tolerance = SURF_TOLERANCE,
+    .parameters = parameters,
+    .variants = variants,
+    .kernels = &surf_kernels,
+    .define = surf_define,
+    .release = surf_release,
+    .solve = surf_solve,
+    .count = count,
+    .points_in_frame = points_in_frame,
+    .plan = plan,
+    .reset = reset,
+    .run = run,
+    .compare = surf_compare,
+    .sketch = surf_sketch,
+    .save = surf_save,
+}};
+
+const struct workload surf_workload = {cases, COUNT_OF(cases)};
