@@ -14,6 +14,9 @@
 /* For rows with no interval, on a device where none has one. */
 #define UNKNOWN_SCATTER 0.05
 
+/* A smaller step in a baseline may be the host's doing. */
+#define MOODS_IN_A_STEP 4
+
 /* Energy figures repeat no better than this. */
 #define ENERGY_SCATTER 0.015
 
@@ -37,6 +40,12 @@ static double usual_scatter(const struct stored_row *row) {
     const double usual = count > 0 ? median_of(scatters, count) : UNKNOWN_SCATTER;
     free(scatters);
     return fmax(usual, scatter_of(row));
+}
+
+static double mood_of(const struct stored_row *row, double scatter) {
+    if (!text_equal(row->device_id, "cpu") || !text_equal(stored_fact(row->run, "virtual"), "yes"))
+        return 0;
+    return shift_mood(scatter, row->kind == ROW_CEILING && !text_starts_with(row->name, "fp"));
 }
 
 struct baseline {
@@ -83,8 +92,11 @@ static void gather_evidence(struct judgement *judgement, const struct baseline *
         const double least = criteria.metric == METRIC_ENERGY ? ENERGY_SCATTER : 0;
         const double tonight = fmax(usual_scatter(judgement->after), least);
         size_t places[MOST_BASELINE_RUNS];
-        count = baseline_choose(values, count, log1p(criteria.threshold),
-                                shift_guess(fmax(usual_scatter(rows[0]), tonight)), places);
+        const double early = fmax(usual_scatter(rows[0]), tonight);
+        const double mood = mood_of(judgement->after, early);
+        count =
+            baseline_choose(values, count, fmax(log1p(criteria.threshold), MOODS_IN_A_STEP * mood),
+                            shift_guess(early), places);
         for (size_t i = 0; i < count; i++)
             values[i] = values[places[i]];
         judgement->before = rows[places[count - 1]];
@@ -92,6 +104,10 @@ static void gather_evidence(struct judgement *judgement, const struct baseline *
         judgement->evidence = evidence_of(values, count, scatter,
                                           judgement->after->kind == ROW_CEILING ||
                                               text_equal(judgement->after->size, "tiny"));
+        judgement->evidence.mood = mood;
+        judgement->evidence.days = (text_to_moment(judgement->before->run->started) -
+                                    text_to_moment(rows[places[0]]->run->started)) /
+                                   86400;
         judgement->value = value;
         judgement->earlier_value = exp(judgement->evidence.mean);
         judgement->runs = count;

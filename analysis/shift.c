@@ -16,6 +16,13 @@
 #define UNSEEN_FACTOR 1.5
 #define MOST_OVER_GUESS 1.2
 
+/* A host is taken to be shared from this scatter on.
+ */
+#define SHARED_SCATTER 0.01
+#define MOOD 0.06
+#define MOOD_OF_PLACING 0.3
+#define DAYS_IN_A_MOOD 4
+
 /* A brief row sees one placing of a virtual machine's processors, and another may halve its rate.
  * So its guess has heavy tails, until several runs have shown more. */
 enum { GUESS_FREEDOM = 40, BRIEF_FREEDOM = 4, BORROWED_FREEDOM = 4 };
@@ -48,6 +55,17 @@ double shift_guess(double scatter) {
     return fmax(fmin(scatter * (1 + scatter / SCATTER_KNEE), SHARED_DEVIATION), scatter / 2);
 }
 
+double shift_mood(double scatter, bool by_placing) {
+    return fmin(pow(scatter / SHARED_SCATTER, 2), 1) * (by_placing ? MOOD_OF_PLACING : MOOD);
+}
+
+/* Far out in the tail, where alarms are decided. */
+static struct shift more_cautious(struct shift a, struct shift b) {
+    const double tail = RISK / 20;
+    return b.error * student_limit(b.freedom, tail) > a.error * student_limit(a.freedom, tail) ? b
+                                                                                               : a;
+}
+
 struct shift shift_between_runs(struct evidence evidence, double usual_deviation, double now) {
     const double runs = (double)evidence.runs;
     double guess = shift_guess(evidence.scatter);
@@ -60,12 +78,12 @@ struct shift shift_between_runs(struct evidence evidence, double usual_deviation
         evidence.is_brief ? size_min(BRIEF_FREEDOM * evidence.runs, GUESS_FREEDOM) : GUESS_FREEDOM};
     const struct shift learnt = {guessed.change, evidence.deviation * widening,
                                  evidence.runs - 1 + BORROWED_FREEDOM};
-    /* The more cautious of the two, far out in the tail where alarms are decided. */
-    const double tail = RISK / 20;
-    return learnt.error * student_limit(learnt.freedom, tail) >
-                   guessed.error * student_limit(guessed.freedom, tail)
-               ? learnt
-               : guessed;
+    const struct shift moody = {
+        guessed.change,
+        evidence.mood * fmin(sqrt(DAYS_IN_A_MOOD / fmax(fmin(evidence.days, runs), 1)), 1) *
+            widening,
+        GUESS_FREEDOM};
+    return more_cautious(more_cautious(guessed, learnt), moody);
 }
 
 struct shift shift_of_pairs(const double *differences, size_t count) {

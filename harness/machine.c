@@ -52,6 +52,14 @@ static const char *unwrap(char *value) {
     return opening + 1;
 }
 
+/* Only x86 tells. */
+static const char *virtuality(void) {
+    char flags[4096];
+    if (!file_find_value("/proc/cpuinfo", "flags", flags, sizeof flags))
+        return "";
+    return text_has_word(flags, "hypervisor") ? "yes" : "no";
+}
+
 static void describe_system(struct fact_sink sink) {
     static const char *const sources[][3] = {
         {"os", "/etc/os-release", "PRETTY_NAME"},
@@ -69,6 +77,7 @@ static void describe_system(struct fact_sink sink) {
     add(sink, "host", system.nodename);
     add(sink, "kernel", system.release);
     add(sink, "architecture", system.machine);
+    add(sink, "virtual", virtuality());
     for (size_t i = 0; i < COUNT_OF(sources); i++) {
         char value[256];
         file_find_value(sources[i][1], sources[i][2], value, sizeof value);

@@ -63,6 +63,8 @@ static void add_timeline(struct bars *bars, const struct stored_row *row,
     size_t end = first;
     while (end < timeline->row_count && detail_is_of(timeline, end, row))
         end++;
+    /* A call that is thinner than a pixel would not show. */
+    const double shortest = end > first ? csv_cell_number(timeline, end - 1, "end") / 600 : 0;
     for (size_t line = first; line < end; line++) {
         const char *kernel = csv_cell(timeline, line, "kernel");
         size_t earliest = first;
@@ -72,9 +74,10 @@ static void add_timeline(struct bars *bars, const struct stored_row *row,
             continue;
         bars_lane(bars, kernel, "");
         for (size_t call = line, count = 0; call < end; call++) {
+            const double start = csv_cell_number(timeline, call, "start");
             if (text_equal(csv_cell(timeline, call, "kernel"), kernel))
-                bars_piece(bars, csv_cell_number(timeline, call, "start"),
-                           csv_cell_number(timeline, call, "end"),
+                bars_piece(bars, start,
+                           fmax(csv_cell_number(timeline, call, "end"), start + shortest),
                            count++ % 2 ? (colour >> 1 & 0x7F7F7F) + 0x808080 : colour);
         }
     }

@@ -105,6 +105,23 @@ Test(compare, a_folder_teaches_how_much_runs_differ) {
     expect_reply("archbench compare nights tonight", 0, "1 inconclusive");
 }
 
+static void make_night_on_a_shared_host(const char *path, int day, double heat, double copy) {
+    MAKE_RUN(path, {{"heat", heat}, {"heat", heat, "cuda0"}}, {{"copy", copy}}, .day = day,
+             .spread = 0.015, .facts = "virtual,yes\n");
+}
+
+Test(compare, a_shared_hosts_cpu_has_moods_until_many_nights_show_otherwise) {
+    make_night_on_a_shared_host("tonight", 40, 84, 50);
+    for (int day = 0; day < 30; day++) {
+        char path[32];
+        TEXT_SET(path, "nights/%d", day);
+        make_night_on_a_shared_host(path, day, 100 + day % 2, 100);
+    }
+    expect_reply("archbench compare nights/0 tonight", 1,
+                 "1 slower, 0 lost or broken, 0 faster, 0 the same, 2 inconclusive");
+    expect_reply("archbench compare nights tonight", 1, "3 slower");
+}
+
 Test(compare, a_run_is_no_part_of_its_own_baseline) {
     make_nights(2, 0.001);
     MAKE_RUN("nights/last", {{"heat", 80}}, .day = 30);
