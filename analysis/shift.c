@@ -16,8 +16,7 @@
 #define UNSEEN_FACTOR 1.5
 #define MOST_OVER_GUESS 1.2
 
-/* A host is taken to be shared from this scatter on.
- */
+/* A host is taken to be shared from this scatter on. */
 #define SHARED_SCATTER 0.01
 #define MOOD 0.06
 #define MOOD_OF_PLACING 0.3

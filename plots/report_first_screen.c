@@ -30,8 +30,9 @@ static void describe_machine(struct page *page, const struct lineup *lineup, siz
         if (device->run != run)
             continue;
         page_write(page, shown++ ? ", " : " ");
+        page_write(page, "<span class=\"word\">");
         page_swatch(page, device->colour);
-        page_write(page, "<b>%s</b> %s", device->handle, device->name);
+        page_write(page, "<b>%s</b></span> %s", device->handle, device->name);
     }
     page_write(page, ".</p>\n");
 }
