@@ -39,7 +39,7 @@ bool acoustics_draw_slice(const struct problem *problem, const float *slice, dou
                                  : pressure_colour(full > 0 ? slice[cell] / full : 0);
     }
     for (size_t i = 0; i < hall->room.sources.count + hall->room.listeners.count; i++) {
-        const size_t row = hall->spots[i] % hall->grid.plane / pitch;
+        const size_t row = hall->spots[i] / pitch % (hall->cells[1] + 1);
         picture_fill(picture, lround(zoom * ((double)(hall->spots[i] % pitch) + 0.5)) - 4,
                      (long)height - lround(zoom * ((double)row - 0.5)) - 4, 8, 8,
                      i < hall->room.sources.count ? (struct colour){0}
