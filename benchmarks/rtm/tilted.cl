@@ -100,7 +100,9 @@ KERNEL(GROUP) void rtm_shared(STENCIL_BUFFERS, struct rtm_sweep sweep) {
         arrived[field] = load_lanes((field ? at.q : at.p) + i + RTM_REACH * sweep.plane);
     }
 
-    for (int z = column.top; z < column.bottom; z++, i += sweep.plane) {
+    /* PoCL 5 miscompiles these barriers in a loop that might not run at all. */
+    int z = column.top;
+    do {
         struct own_values own;
         if (computes)
             own = load_own(&at, i);
@@ -141,5 +143,6 @@ KERNEL(GROUP) void rtm_shared(STENCIL_BUFFERS, struct rtm_sweep sweep) {
             store_lanes(at.p_next + i, own.p_previous, column.x, sweep);
             store_lanes(at.q_next + i, own.q_previous, column.x, sweep);
         }
-    }
+        i += sweep.plane;
+    } while (++z < column.bottom);
 }
