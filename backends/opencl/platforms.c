@@ -38,10 +38,11 @@ static void remove_file(const char *file, void *unused) {
 
 /* Containers often get NVIDIA's library without the file that names it to the loader. Both common
  * loaders read OCL_ICD_VENDORS, so a private folder with the system's files and that one mends it.
- * A user who has set either variable has chosen the platforms already. */
+ * A user who has set that variable has chosen the platforms already. OCL_ICD_FILENAMES is no such
+ * choice: it only adds to them, and ocl-icd ignores it. */
 static bool register_nvidia(struct path *folder) {
     const char *const system_folder = "/etc/OpenCL/vendors";
-    bool registered = getenv("OCL_ICD_VENDORS") || getenv("OCL_ICD_FILENAMES");
+    bool registered = getenv("OCL_ICD_VENDORS") != NULL;
     for_each_icd_file(system_folder, note_if_nvidia, &registered);
     struct error ignored;
     if (registered || !library_load(NVIDIA_LIBRARY, NULL, 0, &ignored))
