@@ -43,6 +43,7 @@ static const struct library_symbol driver_symbols[] = {
     {"cuEventRecord", &cuda.event_record},
     {"cuEventElapsedTime", &cuda.event_milliseconds},
     {"cuEventSynchronize", &cuda.event_finish},
+    {"cuEventQuery", &cuda.event_query},
     {"cuCtxEnablePeerAccess", &cuda.peer_enable},
     {"cuMemcpyPeerAsync", &cuda.peer_copy},
 };

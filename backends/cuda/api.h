@@ -22,7 +22,7 @@ enum cuda_attribute {
     CUDA_CAPABILITY_MINOR = 76,
 };
 
-enum { CUDA_NON_BLOCKING_STREAM = 1, CUDA_NO_DEVICE = 100 };
+enum { CUDA_NON_BLOCKING_STREAM = 1, CUDA_NO_DEVICE = 100, CUDA_NOT_READY = 600 };
 
 /* Handles are pointers; so are device addresses, which have a pointer's size on 64-bit hosts.
  * Every call returns 0 on success. */
@@ -61,6 +61,7 @@ struct cuda_api {
     int (*event_record)(void *event, void *stream);
     int (*event_milliseconds)(float *milliseconds, void *first, void *second);
     int (*event_finish)(void *event);
+    int (*event_query)(void *event);
     int (*peer_enable)(void *peer_context, unsigned flags);
     int (*peer_copy)(void *destination, void *destination_context, const void *source,
                      void *source_context, size_t bytes, void *stream);

@@ -8,6 +8,7 @@
 
 #include <stdint.h>
 #include <stdlib.h>
+#include <string.h>
 
 struct cuda_context {
     struct cuda_card card;
@@ -19,9 +20,16 @@ struct cuda_context {
     void *origin;
     double origin_seconds; /* the host's clock just after the card passed it */
     struct stamped {
-        void *events[2];
+        void *start, *end;
         double queued;
+        int queue;
+        bool follows; /* it starts as the one before it in its queue ends */
     } commands[TIMELINE_POOL];
+    void *last_events[DEVICE_QUEUES]; /* the ends of the latest commands; NULL after a wait */
+    struct read_end {
+        void *event;
+        double seconds;
+    } read_ends[DEVICE_QUEUES]; /* of the latest commands whose times were read */
 };
 
 static struct cuda_context *context_of(const struct device *device) {
@@ -62,9 +70,11 @@ static void cuda_close(struct device *device) {
     destroy_events(context->marks, DEVICE_MARKS);
     destroy_events(&context->origin, 1);
     for (int i = 0; i < TIMELINE_POOL; i++)
-        destroy_events(context->commands[i].events, 2);
-    for (int i = 0; i < DEVICE_QUEUES && context->streams[i]; i++)
+        destroy_events((void *[]){context->commands[i].start, context->commands[i].end}, 2);
+    for (int i = 0; i < DEVICE_QUEUES && context->streams[i]; i++) {
+        destroy_events(&context->read_ends[i].event, 1);
         cuda.stream_destroy(context->streams[i]);
+    }
     if (context->primary)
         cuda.context_release(context->card.device);
     free(context);
@@ -152,10 +162,13 @@ static bool cuda_mark(struct device *device, int mark) {
 }
 
 static bool cuda_await(struct device *device, int mark) {
+    context_of(device)->last_events[device->queue] = NULL;
     return check(device, "wait for an event",
                  cuda.stream_wait(stream_of(device), context_of(device)->marks[mark], 0));
 }
 
+/* An event holds up the card for about 2 us. So a command that joins a busy stream gets none for
+ * its start, which is the end of the one before it. */
 static bool cuda_stamp(struct device *device, size_t command, bool after) {
     struct cuda_context *context = context_of(device);
     if (command == 0 && !after) {
@@ -163,28 +176,46 @@ static bool cuda_stamp(struct device *device, size_t command, bool after) {
             !check(device, "wait for an event", cuda.event_finish(context->origin)))
             return false;
         context->origin_seconds = clock_seconds();
+        memset(context->last_events, 0, sizeof context->last_events);
     }
     struct stamped *stamped = &context->commands[command % TIMELINE_POOL];
-    if (!after)
-        stamped->queued = clock_seconds() - context->origin_seconds;
-    return record(device, &stamped->events[after]);
+    void **last = &context->last_events[device->queue];
+    if (after) {
+        const bool recorded = record(device, &stamped->end);
+        *last = stamped->end;
+        return recorded;
+    }
+    stamped->queue = device->queue;
+    stamped->queued = clock_seconds() - context->origin_seconds;
+    stamped->follows = *last && cuda.event_query(*last) == CUDA_NOT_READY;
+    return stamped->follows || record(device, &stamped->start);
+}
+
+static bool read_event(struct device *device, void *first, void *second, double *seconds) {
+    float milliseconds = 0;
+    const int code = cuda.event_milliseconds(&milliseconds, first, second);
+    *seconds = 1e-3 * milliseconds;
+    return check(device, "time events", code);
 }
 
 /* The driver does not tell when it submitted a command. */
 static bool cuda_read_times(struct device *device, size_t command, struct command_times *times) {
-    const struct cuda_context *context = context_of(device);
-    const struct stamped *stamped = &context->commands[command % TIMELINE_POOL];
-    float start = 0;
-    float length = 0;
-    const bool read =
-        check(device, "wait for an event", cuda.event_finish(stamped->events[1])) &&
-        check(device, "time events",
-              cuda.event_milliseconds(&start, context->origin, stamped->events[0])) &&
-        check(device, "time events",
-              cuda.event_milliseconds(&length, stamped->events[0], stamped->events[1]));
+    struct cuda_context *context = context_of(device);
+    struct stamped *stamped = &context->commands[command % TIMELINE_POOL];
+    struct read_end *before = &context->read_ends[stamped->queue];
+    double length = 0;
     times->queued = stamped->queued;
-    times->started = 1e-3 * start;
-    times->ended = times->started + 1e-3 * length;
+    times->started = before->seconds;
+    const bool read = check(device, "wait for an event", cuda.event_finish(stamped->end)) &&
+                      (stamped->follows ||
+                       read_event(device, context->origin, stamped->start, &times->started)) &&
+                      read_event(device, stamped->follows ? before->event : stamped->start,
+                                 stamped->end, &length);
+    times->ended = times->started + length;
+    /* The next command may need this event after its place in the pool is taken again. */
+    void *spare = before->event;
+    *before = (struct read_end){stamped->end, times->ended};
+    stamped->end = spare;
     return read;
 }
 

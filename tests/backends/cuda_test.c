@@ -75,6 +75,7 @@ Test(cuda, the_declared_constants_are_those_of_the_toolkit) {
         {CUDA_CAPABILITY_MINOR, CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR},
         {CUDA_NON_BLOCKING_STREAM, CU_STREAM_NON_BLOCKING},
         {CUDA_NO_DEVICE, CUDA_ERROR_NO_DEVICE},
+        {CUDA_NOT_READY, CUDA_ERROR_NOT_READY},
     };
     for (size_t i = 0; i < COUNT_OF(pairs); i++)
         cr_expect_eq(pairs[i][0], pairs[i][1], "pair %zu", i);

@@ -6,7 +6,7 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { INVALID = 1, NO_PEER_ACCESS = 217 };
+enum { INVALID = 1, NO_PEER_ACCESS = 217, NOT_READY = 600 };
 
 static int contexts[2];
 
@@ -98,6 +98,12 @@ EXPORTED(int, cuMemsetD8Async, void *destination, unsigned char value, size_t by
 EXPORTED(int, cuEventRecord, double *event) {
     *event = clock_seconds();
     return 0;
+}
+
+/* Two times in three, the card is behind the host. */
+EXPORTED(int, cuEventQuery, void) {
+    static int calls;
+    return calls++ % 3 ? NOT_READY : 0;
 }
 
 EXPORTED(int, cuEventElapsedTime, float *milliseconds, const double *first, const double *second) {
