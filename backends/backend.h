@@ -49,6 +49,11 @@ struct backend {
     /* Waits for that command alone. Leaves as NaN what the API cannot give. */
     bool (*read_times)(struct device *device, size_t command, struct command_times *times);
 
+    /* A vendor's tracer, in place of those two; both may be NULL. The first is false if it cannot
+     * start. The second finds the device idle, and sets starts and ends by the host's clock. */
+    bool (*start_tracer)(void);
+    void (*stop_tracer)(struct timeline *timeline);
+
     /* Both are NULL if the API has no copies between cards. */
     bool (*reaches)(struct device *device, const struct device *peer);
     bool (*copy_from)(struct device *device, void *buffer, const struct device *peer, void *source,

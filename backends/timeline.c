@@ -1,12 +1,15 @@
 #include "backends/timeline.h"
 
 #include "backends/backend.h"
+#include "base/clock.h"
 
 #include <math.h>
 #include <stdlib.h>
 
 void timeline_start(struct timeline *timeline, struct device *device) {
     timeline->count = timeline->read = 0;
+    timeline->traced =
+        timeline->may_trace && device->backend->start_tracer && device->backend->start_tracer();
     device->timeline = timeline;
 }
 
@@ -33,18 +36,21 @@ void timeline_before(struct device *device, const char *name, size_t bytes) {
     struct timeline *timeline = device->timeline;
     if (!timeline)
         return;
-    if (timeline->count - timeline->read == TIMELINE_POOL)
+    if (!timeline->traced && timeline->count - timeline->read == TIMELINE_POOL)
         read_oldest(device);
     device->failed = device->failed || !make_room(timeline, &device->error);
     if (device->failed)
         return;
     timeline->commands[timeline->count] =
         (struct timeline_command){name, bytes, device->queue, {NAN, NAN, NAN, NAN}, device->frame};
-    device->failed = !device->backend->stamp(device, timeline->count, false);
+    if (timeline->traced)
+        timeline->commands[timeline->count++].times.queued = clock_seconds();
+    else
+        device->failed = !device->backend->stamp(device, timeline->count, false);
 }
 
 void timeline_after(struct device *device) {
-    if (device->timeline && !device->failed)
+    if (device->timeline && !device->timeline->traced && !device->failed)
         device->failed = !device->backend->stamp(device, device->timeline->count++, true);
 }
 
@@ -52,6 +58,11 @@ void timeline_stop(struct device *device) {
     struct timeline *timeline = device->timeline;
     if (!timeline)
         return;
+    if (timeline->traced) {
+        device_finish(device);
+        device->backend->stop_tracer(timeline);
+        timeline->read = timeline->count;
+    }
     while (timeline->read < timeline->count)
         read_oldest(device);
     device->timeline = NULL;

@@ -26,6 +26,8 @@ struct timeline {
         struct command_times times;
         size_t frame;
     } * commands;
+    bool may_trace; /* its owner allows a vendor's tracer, which is lighter but may crash */
+    bool traced;
 };
 
 /* Empties the timeline, which is zeroed or was used before, and has an idle device record into it.

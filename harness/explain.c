@@ -1,5 +1,6 @@
 #include "harness/explain.h"
 
+#include "backends/backend.h"
 #include "base/clock.h"
 #include "harness/trace.h"
 
@@ -26,9 +27,10 @@ static double run_recorded(struct rig *rig, struct timeline *timeline, size_t jo
 }
 
 /* Batches with and without recording take turns, and so does which of them goes first. */
-static struct estimate recording_overhead(struct rig *rig, size_t jobs, double budget) {
+static struct estimate recording_overhead(struct rig *rig, bool traced, size_t jobs,
+                                          double budget) {
     enum { FEWEST_PAIRS = 2 };
-    struct timeline timeline = {0};
+    struct timeline timeline = {.may_trace = traced};
     struct samples costs = {0};
     run_recorded(rig, &timeline, jobs); /* fills the pool */
     const double end = clock_seconds() + budget;
@@ -46,8 +48,8 @@ static struct estimate recording_overhead(struct rig *rig, size_t jobs, double b
 
 static void save_trace(const struct task *task, struct rig *rig, const struct timeline *job,
                        struct outcome *outcome) {
-    outcome->trace_overhead =
-        recording_overhead(rig, outcome->timing.jobs_per_sample, task->effort.sampling);
+    outcome->trace_overhead = recording_overhead(rig, job->traced, outcome->timing.jobs_per_sample,
+                                                 task->effort.sampling);
     char subject[256];
     TEXT_SET(subject, "%s %s on %s", task_name(task), task->variant->name, task->device->handle);
     const struct trace trace = {subject, job,
@@ -59,12 +61,19 @@ static void save_trace(const struct task *task, struct rig *rig, const struct ti
 }
 
 static void record_timeline(const struct task *task, struct rig *rig, struct outcome *outcome) {
-    struct timeline timeline = {0};
+    struct timeline timeline = {.may_trace = true};
     activity_note(rig->activity, "profiling");
+    /* A tracer prepares each kernel as it first meets it. */
+    if (rig->job.device->backend->start_tracer)
+        run_recorded(rig, &timeline, 1);
     /* The check left the clocks low and the caches cold, which a short job would show. */
     if (outcome->seconds.median < 1)
         rig_time(rig, outcome->timing.jobs_per_sample);
     run_recorded(rig, &timeline, 1);
+    if (timeline.traced && timeline.count > 0 && isnan(timeline.commands[0].times.started)) {
+        timeline.may_trace = false;
+        run_recorded(rig, &timeline, 1);
+    }
     if (!rig->job.device->failed) {
         profile_add_job(&outcome->profile, &timeline);
         profile_add_frames(&outcome->profile, &timeline, task->problem);

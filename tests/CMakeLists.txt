@@ -28,6 +28,9 @@ endfunction()
 archbench_stand_in(papi papi)
 archbench_stand_in(nvml nvidia-ml)
 archbench_stand_in(cuda cuda)
+archbench_stand_in(cupti cupti)
+target_link_libraries(stand_in_cupti PRIVATE stand_in_cuda)
+set_target_properties(stand_in_cupti PROPERTIES SOVERSION 15) # the stand-in driver's release
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.c support/*.c)
 add_executable(archbench-tests ${test_sources})

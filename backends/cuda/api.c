@@ -97,22 +97,29 @@ static bool load_nvrtc_from(const char *folder, int major, struct error *error) 
     return true;
 }
 
-static bool load_nvrtc_of(const char *home, int driver_major, struct error *error) {
+static bool search_home(toolkit_loader load, const char *home, int driver_major,
+                        struct error *error) {
+    static const char *const folders[] = {"lib64/", "lib/", "extras/CUPTI/lib64/"};
     for (int major = driver_major; major >= 11; major--) {
-        if (home ? load_nvrtc_from(path_join(home, "lib64/").text, major, error) ||
-                       load_nvrtc_from(path_join(home, "lib/").text, major, error)
-                 : load_nvrtc_from("", major, error))
-            return true;
+        for (size_t i = 0; i < (home ? COUNT_OF(folders) : 1); i++) {
+            if (load(home ? path_join(home, folders[i]).text : "", major, error))
+                return true;
+        }
     }
     return false;
 }
 
-bool nvrtc_load(int driver_major, struct error *error) {
+bool toolkit_search(toolkit_loader load, int driver_major, struct error *error) {
     const char *home = getenv("CUDA_HOME");
-    if ((home && *home && load_nvrtc_of(home, driver_major, error)) ||
-        load_nvrtc_of(NULL, driver_major, error) ||
-        (*build_info.cuda_home && load_nvrtc_of(build_info.cuda_home, driver_major, error)) ||
-        load_nvrtc_of("/usr/local/cuda", driver_major, error))
+    return (home && *home && search_home(load, home, driver_major, error)) ||
+           search_home(load, NULL, driver_major, error) ||
+           (*build_info.cuda_home &&
+            search_home(load, build_info.cuda_home, driver_major, error)) ||
+           search_home(load, "/usr/local/cuda", driver_major, error);
+}
+
+bool nvrtc_load(int driver_major, struct error *error) {
+    if (toolkit_search(load_nvrtc_from, driver_major, error))
         return true;
     return FAIL(error,
                 "no NVRTC (libnvrtc.so) to compile CUDA kernels; install a CUDA toolkit of version "

@@ -89,6 +89,11 @@ extern struct nvrtc_api nvrtc;
 /* Loads and starts the driver. `installed` tells a missing driver from a broken one. */
 bool cuda_load(bool *installed, struct error *error);
 
+/* Tries a loader on each folder of each toolkit, with each major version that the driver runs. A
+ * folder ends with a slash, or is empty for the system's own search. */
+typedef bool (*toolkit_loader)(const char *folder, int major, struct error *error);
+bool toolkit_search(toolkit_loader load, int driver_major, struct error *error);
+
 /* Loads an NVRTC whose code runs on a driver of this major CUDA version. */
 bool nvrtc_load(int driver_major, struct error *error);
 

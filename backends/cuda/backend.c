@@ -4,6 +4,7 @@
 #include "backends/cuda/api.h"
 #include "backends/cuda/compile.h"
 #include "backends/cuda/discovery.h"
+#include "backends/cuda/tracer.h"
 #include "base/clock.h"
 
 #include <stdint.h>
@@ -260,6 +261,8 @@ const struct backend cuda_backend = {
     .finish = cuda_finish,
     .stamp = cuda_stamp,
     .read_times = cuda_read_times,
+    .start_tracer = tracer_start,
+    .stop_tracer = tracer_stop,
     .reaches = cuda_reaches,
     .copy_from = cuda_copy_from,
 };

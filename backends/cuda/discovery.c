@@ -2,6 +2,7 @@
 
 #include "backends/cuda/api.h"
 #include "backends/cuda/compile.h"
+#include "backends/cuda/tracer.h"
 #include "base/library.h"
 #include "base/text.h"
 
@@ -86,6 +87,10 @@ bool cuda_list(const struct device_options *options, struct device_list *list,
     if (list->count > 0) {
         facts_add(&list->facts, "driver_library", "%s", library_path_of(&cuda.init).text);
         facts_add(&list->facts, "nvrtc_library", "%s", library_path_of(&nvrtc.version).text);
+        const struct path cupti = tracer_library();
+        facts_add(&list->facts, "cupti_library", "%s",
+                  cupti.text[0] ? cupti.text
+                                : "none, so timelines use events, which slow short kernels");
     }
     return true;
 }

@@ -1,6 +1,7 @@
 /* What can be known of the CUDA backend without a card. */
 #include "backends/cuda/api.h"
 #include "backends/cuda/compile.h"
+#include "backends/cuda/tracer.h"
 #include "base/sizes.h"
 #include "harness/ceilings/cases.h"
 #include "tests/support/shell.h"
@@ -9,6 +10,9 @@
 
 #if __has_include(<cuda.h>)
 #include <cuda.h>
+#endif
+#if __has_include(<cupti.h>)
+#include <cupti.h>
 #endif
 
 enum { NEWEST_DRIVER = 15, HOPPER = 90 };
@@ -81,5 +85,30 @@ Test(cuda, the_declared_constants_are_those_of_the_toolkit) {
         cr_expect_eq(pairs[i][0], pairs[i][1], "pair %zu", i);
 #else
     cr_skip_test("cuda.h is not installed");
+#endif
+}
+
+Test(cuda, the_tracer_reads_records_as_cupti_lays_them_out) {
+#if CUPTI_API_VERSION >= 22
+    static const size_t pairs[][2] = {
+        {TRACED_COPY, CUPTI_ACTIVITY_KIND_MEMCPY},
+        {TRACED_FILL, CUPTI_ACTIVITY_KIND_MEMSET},
+        {TRACED_KERNEL, CUPTI_ACTIVITY_KIND_CONCURRENT_KERNEL},
+#define PLACES(type, call)                                                                         \
+    {TRACED_START, offsetof(type, start)}, {TRACED_END, offsetof(type, end)},                      \
+        {call, offsetof(type, correlationId)}
+        PLACES(CUpti_ActivityKernel4, TRACED_KERNEL_CALL),
+        PLACES(CUpti_ActivityKernel9, TRACED_KERNEL_CALL),
+        PLACES(CUpti_ActivityMemcpy5, TRACED_TRANSFER_CALL),
+        PLACES(CUpti_ActivityMemset4, TRACED_TRANSFER_CALL),
+#if CUDA_VERSION >= 13000
+        PLACES(CUpti_ActivityKernel10, TRACED_KERNEL_CALL),
+        PLACES(CUpti_ActivityMemcpy6, TRACED_TRANSFER_CALL),
+#endif
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        cr_expect_eq(pairs[i][0], pairs[i][1], "pair %zu", i);
+#else
+    cr_skip_test("cupti.h is not installed");
 #endif
 }

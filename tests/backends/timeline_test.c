@@ -10,22 +10,30 @@
 
 TestSuite(timeline, IN_SCRATCH_FOLDER);
 
-static void record_more_than_the_pool(struct device *device) {
-    enum { COMMANDS = TIMELINE_POOL + 100 };
-    static const char source[64];
+enum { COMMANDS = TIMELINE_POOL + 100 };
+
+static const char source[64];
+
+static struct timeline record_more_than_the_pool(struct device *device, bool may_trace) {
     struct buffer buffer;
-    struct timeline timeline = {0};
+    struct timeline timeline = {.may_trace = may_trace};
     device_allocate(device, sizeof source, &buffer);
     timeline_start(&timeline, device);
     for (int i = 0; i < COMMANDS / 2; i++) {
         device_upload(device, &buffer, 0, source, sizeof source);
         device_fill(device, &buffer, 0, 1, 8);
     }
-    cr_expect_eq(timeline.read, 100, "only what the pool cannot hold is waited for");
+    cr_expect_eq(timeline.read, timeline.traced ? 0 : 100,
+                 "only what the pool cannot hold is waited for");
     timeline_stop(device);
     cr_assert(device_finish(device), "%s", device->error.message);
     cr_assert_eq(timeline.count, COMMANDS);
+    device_release(device, &buffer);
+    keep(timeline.commands);
+    return timeline;
+}
 
+static void expect_in_order(const struct device *device, struct timeline timeline) {
     const double resolution = 1e-5;
     const bool queues = !text_equal(device->info->backend, "cpu");
     for (size_t i = 1; i < COMMANDS; i++) {
@@ -39,18 +47,42 @@ static void record_more_than_the_pool(struct device *device) {
         cr_assert_eq(!isnan(command->times.submitted), text_equal(device->info->backend, "opencl"));
     }
     cr_expect_gt(timeline.commands[COMMANDS - 1].times.ended, 0);
-    timeline_free(&timeline);
-    device_release(device, &buffer);
+}
+
+static void record_both_ways(struct device *device) {
+    expect_in_order(device, record_more_than_the_pool(device, false));
+    expect_in_order(device, record_more_than_the_pool(device, true));
 }
 
 Test(timeline, every_command_has_its_times_in_order) {
-    on_every_device(record_more_than_the_pool);
+    on_every_device(record_both_ways);
+}
+
+static struct timeline record_on_stand_in(bool may_trace, bool in_order) {
+    unsetenv("CUDA_HOME"); /* whose CUPTI would come first */
+    cr_assert(dlopen(path_join(getenv("STAND_INS"), "cuda/libcuda.so.1").text, RTLD_NOW));
+    cr_assert(dlopen(path_join(getenv("STAND_INS"), "cupti/libcupti.so.15").text, RTLD_NOW));
+    struct device device;
+    cr_assert(device_open(&device, devices_of("cuda").items), "%s", device.error.message);
+    const struct timeline timeline = record_more_than_the_pool(&device, may_trace);
+    if (in_order)
+        expect_in_order(&device, timeline);
+    device_close(&device);
+    return timeline;
 }
 
 Test(timeline, cuda_events_give_them_too) {
-    cr_assert(dlopen(path_join(getenv("STAND_INS"), "cuda/libcuda.so.1").text, RTLD_NOW));
-    struct device device;
-    cr_assert(device_open(&device, devices_of("cuda").items), "%s", device.error.message);
-    record_more_than_the_pool(&device);
-    device_close(&device);
+    cr_expect_not(record_on_stand_in(false, true).traced);
+}
+
+Test(timeline, cupti_gives_them_and_events_stand_in_when_it_is_busy) {
+    cr_expect(record_on_stand_in(true, true).traced);
+    setenv("CUPTI_BUSY", "1", 1);
+    cr_expect_not(record_on_stand_in(true, true).traced);
+}
+
+Test(timeline, a_lost_record_leaves_times_unknown_and_not_shifted) {
+    setenv("CUPTI_LOSSY", "1", 1);
+    const struct timeline timeline = record_on_stand_in(true, false);
+    cr_expect(isnan(timeline.commands[1].times.started) && timeline.commands[1].times.queued > 0);
 }

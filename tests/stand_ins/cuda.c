@@ -1,5 +1,6 @@
 /* A CUDA driver with two cards that move memory and keep time, but run no kernel. With $CUDA_APART
  * they cannot reach each other, and with $CUDA_LOSSY a copy between them drops its last bytes. */
+#include "backends/cuda/tracer.h"
 #include "base/clock.h"
 #include "tests/stand_ins/exported.h"
 
@@ -9,6 +10,15 @@
 enum { INVALID = 1, NO_PEER_ACCESS = 217, NOT_READY = 600 };
 
 static int contexts[2];
+
+/* For the stand-in CUPTI. */
+void (*stand_in_cuda_listener)(int kind);
+
+static int announce(int kind) {
+    if (stand_in_cuda_listener)
+        stand_in_cuda_listener(kind);
+    return 0;
+}
 
 #define GIVES(name, type, value)                                                                   \
     EXPORTED(int, name, __typeof__(type) *result) {                                                \
@@ -36,7 +46,7 @@ static int contexts[2];
 #define COPIES(name)                                                                               \
     EXPORTED(int, name, void *destination, const void *source, size_t bytes) {                     \
         memcpy(destination, source, bytes);                                                        \
-        return 0;                                                                                  \
+        return announce(TRACED_COPY);                                                              \
     }
 
 GIVES(cuDriverGetVersion, int, 15000)
@@ -51,7 +61,6 @@ SUCCEEDS(cuGetErrorString)
 SUCCEEDS(cuDevicePrimaryCtxRelease_v2)
 SUCCEEDS(cuCtxSetCurrent)
 SUCCEEDS(cuModuleUnload)
-SUCCEEDS(cuLaunchKernel)
 SUCCEEDS(cuStreamDestroy_v2)
 SUCCEEDS(cuStreamWaitEvent)
 SUCCEEDS(cuStreamSynchronize)
@@ -92,7 +101,11 @@ EXPORTED(int, cuDevicePrimaryCtxRetain, void **context, int device) {
 
 EXPORTED(int, cuMemsetD8Async, void *destination, unsigned char value, size_t bytes) {
     memset(destination, value, bytes);
-    return 0;
+    return announce(TRACED_FILL);
+}
+
+EXPORTED(int, cuLaunchKernel, void) {
+    return announce(TRACED_KERNEL);
 }
 
 EXPORTED(int, cuEventRecord, double *event) {
