@@ -44,14 +44,22 @@ archbench_embed(archbench_core page_style ${PROJECT_SOURCE_DIR}/plots/page.css)
 
 include(cmake/build_info.cmake)
 
-add_library(archbench_suite OBJECT)
-target_link_libraries(archbench_suite PUBLIC archbench_core)
-archbench_add_sources(archbench_suite suite)
+file(GLOB command_sources CONFIGURE_DEPENDS suite/*.c)
+list(FILTER command_sources EXCLUDE REGEX "/main\\.c$")
+add_library(archbench_commands STATIC ${command_sources})
+target_link_libraries(archbench_commands PUBLIC archbench_core)
+
+add_library(archbench_suite OBJECT suite/main.c)
+target_link_libraries(archbench_suite PUBLIC archbench_commands)
 
 add_executable(archbench)
 target_link_libraries(archbench PRIVATE archbench_suite)
 archbench_register(archbench WORKLOADS ${ARCHBENCH_WORKLOADS} BACKENDS ${ARCHBENCH_BACKENDS})
 
+add_custom_target(programs)
+add_dependencies(programs archbench)
+
+include(cmake/cluster.cmake)
 include(cmake/install.cmake)
 
 if(ARCHBENCH_TESTS)

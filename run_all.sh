@@ -84,7 +84,7 @@ bundle)
     printf '%s\n' "$build/archbench-bundle.tar.gz"
     ;;
 run)
-    compile OFF archbench
+    compile OFF programs
     [[ ! -w $root ]] || export ARCHBENCH_RESULTS=${ARCHBENCH_RESULTS:-$root/results}
     exec "$build/archbench" run ${passed[@]+"${passed[@]}"}
     ;;

@@ -56,7 +56,8 @@ static struct stored_rows rows_like(const struct stored_row *row, const struct s
 
 static bool same_point(const struct stored_row *a, const struct stored_row *b) {
     const bool swept = text_equal(a->sweep, "threads");
-    return swept == text_equal(b->sweep, "threads") && (!swept || a->threads == b->threads);
+    return a->ranks == b->ranks && swept == text_equal(b->sweep, "threads") &&
+           (!swept || a->threads == b->threads);
 }
 
 /* A link's name holds a device's number too. */
@@ -83,8 +84,8 @@ const struct stored_row *row_match(const struct stored_row *row, const struct st
 
 void explain_no_match(const struct stored_row *row, const struct stored_run *to, const char *other,
                       struct error *why) {
-    static const char *const keys[] = {"variant", "case_version", "input",
-                                       "size",    "parameters",   "threads"};
+    static const char *const keys[] = {"variant",    "case_version", "input",  "size",
+                                       "parameters", "ranks",        "threads"};
     const struct stored_device *device = device_match(row->run, row->device, to);
     if (!device) {
         error_set(why, "%s has no such device (%s)", other, row->device_name);

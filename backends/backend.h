@@ -40,6 +40,7 @@ struct backend {
 
     bool (*mark)(struct device *device, int mark);
     bool (*await)(struct device *device, int mark);
+    bool (*wait_for)(struct device *device, int mark);
     bool (*finish)(struct device *device);
 
     /* Called just before and after a recorded command. Commands are numbered from 0, which finds

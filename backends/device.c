@@ -181,6 +181,10 @@ void device_await(struct device *device, int mark) {
     device->failed = device->failed || !device->backend->await(device, mark);
 }
 
+void device_wait_for(struct device *device, int mark) {
+    device->failed = device->failed || !device->backend->wait_for(device, mark);
+}
+
 bool device_reaches(struct device *device, const struct device *peer) {
     return !device->failed && !peer->failed && device->backend == peer->backend &&
            device->backend->reaches && device->backend->reaches(device, peer);

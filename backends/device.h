@@ -17,7 +17,7 @@ struct program;
 struct device;
 
 struct buffer {
-    void *handle;
+    void *handle; /* its address, on a device that runs CPU kernels */
     size_t bytes;
 };
 
@@ -83,6 +83,9 @@ void device_launch(struct device *device, struct program *program, const struct 
 /* Marks are numbered points in a queue. The current queue can wait for a mark of the other. */
 void device_mark(struct device *device, int mark);
 void device_await(struct device *device, int mark);
+
+/* The host waits for a mark, while later commands run on. */
+void device_wait_for(struct device *device, int mark);
 
 /* Whether the device can copy from another card's memory by itself. Both are open, and this one was
  * opened last. */

@@ -118,7 +118,8 @@ bool problem_define(const struct request *request, struct problem *problem, stru
                                 .size = request->size,
                                 .input_path = request->input_path,
                                 .tolerance = bench->tolerance,
-                                .variants = bench->variants};
+                                .variants = bench->variants,
+                                .part = request->part};
     for (size_t i = 0; bench->parameters[i].key; i++)
         problem->values[i] = bench->parameters[i].defaults[request->size];
     bool defined = !request->input_path || bench->input_help ||

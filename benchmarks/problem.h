@@ -33,12 +33,19 @@ struct parameter {
 struct bench_case;
 struct variant;
 
+/* One process's box of a grid that several share. Only the RTM stencils heed it. */
+struct part {
+    size_t first[3], end[3];
+    char split[48]; /* the parts along x, y and z, as "1x2x2"; empty for an undivided problem */
+};
+
 struct request {
     const struct bench_case *bench;
     enum size size;
     const char *input_path;      /* or NULL */
     const char *const *settings; /* "key=value"; keys that the case lacks are passed over */
     size_t setting_count;
+    struct part part;
 };
 
 struct problem {
@@ -59,6 +66,7 @@ struct problem {
     double tolerance;
     const struct variant *variants;
 
+    struct part part;
     void *data; /* the workload's own */
 
     /* What `solve` leaves for all devices: the answer, and inputs too slow to make again. */

@@ -113,6 +113,16 @@ static void result_explanations(struct csv_writer *out, const struct task *task,
                                                         : NAN);
 }
 
+static void result_ranks(struct csv_writer *out, const struct task *task,
+                         const struct outcome *outcome) {
+    csv_number(out, "ranks", task->team ? task->team->size : 1);
+    csv_text(out, "split", task->problem->part.split);
+    csv_number(out, "pack_seconds", outcome->phases.pack);
+    csv_number(out, "exchange_seconds", outcome->phases.exchange);
+    csv_number(out, "unpack_seconds", outcome->phases.unpack);
+    csv_number(out, "compute_seconds", outcome->phases.compute);
+}
+
 void write_result(FILE *file, const struct entry *entry) {
     struct csv_writer *out = &(struct csv_writer){file, .header = !entry};
     entry = entry ? entry : &blank_entry;
@@ -132,6 +142,7 @@ void write_result(FILE *file, const struct entry *entry) {
     state_cells(out, &outcome->state);
     result_explanations(out, task, outcome);
     csv_number(out, "row", (double)entry->row);
+    result_ranks(out, task, outcome);
     csv_end_row(out);
 }
 

@@ -1,7 +1,6 @@
 #include "harness/explain.h"
 
 #include "backends/backend.h"
-#include "base/clock.h"
 #include "harness/trace.h"
 
 #include <stdlib.h>
@@ -23,6 +22,7 @@ static double run_recorded(struct rig *rig, struct timeline *timeline, size_t jo
     timeline_start(timeline, rig->job.device);
     const double seconds = rig_run(rig, jobs);
     timeline_stop(rig->job.device);
+    team_agree(rig->team, rig->job.device);
     return seconds;
 }
 
@@ -33,9 +33,9 @@ static struct estimate recording_overhead(struct rig *rig, bool traced, size_t j
     struct timeline timeline = {.may_trace = traced};
     struct samples costs = {0};
     run_recorded(rig, &timeline, jobs); /* fills the pool */
-    const double end = clock_seconds() + budget;
+    const double end = team_clock(rig->team) + budget;
     while (costs.count < FEWEST_PAIRS ||
-           (costs.count < MAX_SAMPLES && clock_seconds() < end && !rig->job.device->failed)) {
+           (costs.count < MAX_SAMPLES && team_clock(rig->team) < end && !rig->job.device->failed)) {
         activity_note(rig->activity, "timing the profiler");
         const double before = costs.count % 2 ? rig_time(rig, jobs) : 0;
         const double recorded = run_recorded(rig, &timeline, jobs) / (double)jobs;
@@ -61,7 +61,7 @@ static void save_trace(const struct task *task, struct rig *rig, const struct ti
 }
 
 static void record_timeline(const struct task *task, struct rig *rig, struct outcome *outcome) {
-    struct timeline timeline = {.may_trace = true};
+    struct timeline timeline = {.may_trace = !rig->team};
     activity_note(rig->activity, "profiling");
     /* A tracer prepares each kernel as it first meets it. */
     if (rig->job.device->backend->start_tracer)
@@ -89,8 +89,11 @@ void explain(const struct task *task, struct rig *rig, struct sensor *sensor,
     if (task->save_folder)
         rig_reset(rig);
     record_timeline(task, rig, outcome);
-    if (sensor->source && !energy_measure(rig, sensor, outcome->seconds.median,
-                                          fmin(task->effort.sampling / 5, 5), &outcome->energy))
+    if (task->explanations->more && !rig->job.device->failed)
+        task->explanations->more(rig, outcome);
+    if (team_all(rig->team, sensor->source != NULL) &&
+        !energy_measure(rig, sensor, outcome->seconds.median, fmin(task->effort.sampling / 5, 5),
+                        &outcome->energy))
         outcome_note(outcome, "unexplained", "%s gave no reading, so the energy is modelled",
                      sensor->source);
     const struct counter_plan *plan = task->explanations->counters;

@@ -24,8 +24,9 @@ static void choose_shape(struct measurement *state) {
     size_t count = 0;
     const char *const *shapes = variant_shapes(task->variant, task->device, &count);
     const bool tunes = count > 1 && !task->shape && task->effort.tuning > 0;
-    state->newly_tuned =
-        tunes && (task->retune || !tuning_cache_find(&state->rig.job, &state->pick));
+    const bool cached = tunes && !task->retune && team_leads(task->team) &&
+                        tuning_cache_find(&state->rig.job, &state->pick);
+    state->newly_tuned = tunes && !team_adopt(task->team, cached, &state->pick, sizeof state->pick);
     if (state->newly_tuned) {
         state->pick = tune(&state->rig, task->effort, &state->outcome->trials);
     } else {
@@ -148,10 +149,12 @@ static void save_outputs(struct measurement *state) {
     struct error error;
     const struct device_observer heartbeat = {note_saving, note_saving, state->rig.activity};
     state->device.observer = &heartbeat;
-    if (!folder_create(folder, &error) ||
+    const struct team *team = state->task->team;
+    if (!team_succeeded(team, !team_leads(team) || folder_create(folder, &error), &error) ||
         !state->task->problem->bench->save(&state->rig.job, folder, &error))
         outcome_note(state->outcome, "unsaved", "%s", error.message);
     state->device.observer = NULL;
+    team_agree(team, &state->device);
 }
 
 static void measure_on_rig(struct measurement *state) {
@@ -170,7 +173,7 @@ static void measure_on_rig(struct measurement *state) {
                  state->outcome->work.frames / state->outcome->seconds.median);
     if (state->rig.job.warning[0])
         outcome_note(state->outcome, "doubtful-input", "%s", state->rig.job.warning);
-    if (state->newly_tuned)
+    if (state->newly_tuned && team_leads(task->team))
         tuning_cache_keep(&state->rig.job, &state->pick);
     if (task->explanations && task->explanations->picture_path)
         explain_with_picture(&state->rig, task->explanations->picture_path);
@@ -185,8 +188,10 @@ void measure(const struct task *task, struct outcome *outcome, struct activity *
     struct measurement state = {.task = task, .outcome = outcome};
     outcome->work = task->problem->bench->count(task->problem, task->variant);
     activity_note(activity, "opening the device");
-    if (device_open(&state.device, task->device)) {
+    device_open(&state.device, task->device);
+    if (team_agree(task->team, &state.device)) {
         rig_open(&state.rig, &state.device, task->problem, task->variant, activity);
+        state.rig.team = task->team;
         measure_on_rig(&state);
     }
     if (state.device.failed && outcome->settled)

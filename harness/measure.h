@@ -4,11 +4,12 @@
 #include "harness/outcome.h"
 #include "harness/roofs.h"
 
-/* The passes that follow a row's timing. Each path may be NULL. */
+/* The passes that follow a row's timing. All but the first may be NULL. */
 struct explanations {
     const struct counter_plan *counters;
     const char *trace_path;
     const char *picture_path;
+    void (*more)(struct rig *rig, struct outcome *outcome);
 };
 
 struct task {
@@ -26,6 +27,7 @@ struct task {
     const struct explanations *explanations; /* or NULL */
     const char *sweep;                       /* that added this row; or NULL */
     const char *name;                        /* in place of the case's; or NULL */
+    const struct team *team;                 /* or NULL */
 };
 
 static inline const char *task_name(const struct task *task) {

@@ -15,6 +15,7 @@ static void forget_timings(struct outcome *outcome) {
     outcome->state = (struct watched){NAN, NAN, NAN, NAN, NAN};
     outcome->energy = (struct energy){NAN, NAN, NAN, "", ""};
     outcome->speedup = NAN;
+    outcome->phases = (struct phases){NAN, NAN, NAN, NAN};
     outcome->seconds = outcome->trace_overhead = (struct estimate){NAN, NAN, NAN};
     outcome->upload_seconds = outcome->download_seconds = NAN;
     outcome->roof = outcome->roof_fraction = NAN;

@@ -34,6 +34,9 @@ struct outcome {
     struct counts counts;
     struct profile profile;
     struct estimate trace_overhead; /* as a share of the job's time */
+    struct phases {
+        double pack, exchange, unpack, compute;
+    } phases; /* seconds in one job of a team, the mean of its members */
 };
 
 const char *status_name(enum status status);

@@ -90,10 +90,10 @@ static void poison(struct rig *rig) {
     }
 }
 
-/* A workload's call, unless the device has failed already. */
-static void drive(struct rig *rig, void (*call)(struct job *job)) {
-    if (!rig->job.device->failed)
-        call(&rig->job);
+/* A member of a team goes on though its device fails, as the others wait for its messages. */
+static void run_jobs(struct rig *rig, size_t jobs) {
+    for (size_t i = 0; i < jobs && (rig->team || !rig->job.device->failed); i++)
+        rig->job.problem->bench->run(&rig->job);
 }
 
 static void reset_recording(struct rig *rig, struct timeline *timeline) {
@@ -101,8 +101,10 @@ static void reset_recording(struct rig *rig, struct timeline *timeline) {
     poison(rig);
     if (timeline && device_finish(rig->job.device))
         timeline_start(timeline, rig->job.device);
-    drive(rig, rig->job.problem->bench->reset);
+    if (!rig->job.device->failed)
+        rig->job.problem->bench->reset(&rig->job);
     device_finish(rig->job.device);
+    team_agree(rig->team, rig->job.device);
 }
 
 void rig_reset(struct rig *rig) {
@@ -153,6 +155,16 @@ static void judge(double tolerance, struct deviation deviation, int overrun, str
         check->passed = true;
 }
 
+static void pool_checks(const struct team *team, struct check *check) {
+    struct error complaint;
+    error_set(&complaint, "%s", check->complaint);
+    check->passed = team_succeeded(team, check->passed, &complaint);
+    TEXT_SET(check->complaint, "%s", complaint.message);
+    check->error = team_largest(team, check->error);
+    check->upload_seconds = team_largest(team, check->upload_seconds);
+    check->download_seconds = team_largest(team, check->download_seconds);
+}
+
 struct check rig_check(struct rig *rig) {
     const struct bench_case *bench = rig->job.problem->bench;
     struct device *device = rig->job.device;
@@ -165,7 +177,7 @@ struct check rig_check(struct rig *rig) {
     reset_recording(rig, rig->check_timeline);
     device->observer = NULL;
     check.job_first = device->timeline ? device->timeline->count : 0;
-    drive(rig, bench->run);
+    run_jobs(rig, !device->failed);
     check.job_end = device->timeline ? device->timeline->count : 0;
 
     struct deviation deviation = {0};
@@ -176,7 +188,8 @@ struct check rig_check(struct rig *rig) {
     }
     timeline_stop(device);
     judge(rig->job.problem->tolerance, deviation, overrun_buffer(rig), &check);
-    check.passed &= !device->failed;
+    check.passed &= team_agree(rig->team, device);
+    pool_checks(rig->team, &check);
     return check;
 }
 
@@ -191,11 +204,13 @@ void rig_make_room(struct rig *rig, size_t jobs) {
 
 double rig_run(struct rig *rig, size_t jobs) {
     rig->jobs_since_reset += jobs;
+    const bool ready = team_agree(rig->team, rig->job.device); /* so they also start together */
     const double start = clock_seconds();
-    for (size_t i = 0; i < jobs; i++)
-        drive(rig, rig->job.problem->bench->run);
+    run_jobs(rig, ready ? jobs : 0);
     device_finish(rig->job.device);
-    return clock_seconds() - start;
+    const double seconds = clock_seconds() - start;
+    team_agree(rig->team, rig->job.device);
+    return team_largest(rig->team, seconds);
 }
 
 double rig_time(struct rig *rig, size_t jobs) {

@@ -3,6 +3,7 @@
 
 #include "benchmarks/workload.h"
 #include "harness/child.h"
+#include "harness/team.h"
 
 struct rig {
     struct job job;
@@ -10,6 +11,7 @@ struct rig {
     struct activity *activity; /* may be NULL */
     size_t jobs_since_reset;
     struct timeline *check_timeline; /* checks are recorded in it, if it is not NULL */
+    const struct team *team;         /* or NULL; its members make every call below together */
 };
 
 /* The memory that a rig would take. */

@@ -5,10 +5,10 @@
 #include "harness/ceiling_pass.h"
 #include "harness/energy/idle.h"
 #include "harness/fit.h"
+#include "harness/row_paths.h"
 #include "harness/together.h"
 
 #include <stdlib.h>
-#include <unistd.h>
 
 struct runner {
     struct run *run;
@@ -53,39 +53,6 @@ static bool roof_fits(const struct runner *runner, const struct task *task) {
                         memory_need_of(largest, largest->bench->variants, task->roofs->device));
     struct error ignored;
     return memory_fits(need, task->device, runner->host_available, &ignored);
-}
-
-/* Where a row leaves files of its own. An empty path is not wanted. */
-struct row_paths {
-    struct path outputs, trace, picture;
-};
-
-static struct path file_in(const struct run *run, const char *subfolder) {
-    struct error ignored; /* the file's own error will tell */
-    const struct path folder = path_join(run->folder->path.text, subfolder);
-    folder_create(folder.text, &ignored);
-    return folder;
-}
-
-static void choose_paths(const struct run *run, const struct step *step, struct row_paths *paths) {
-    const char *name = step->problem->bench->name;
-    const bool is_tuned = text_equal(step->variant->name, "tuned");
-    const bool among_variants = text_equal(run->request->variant, "all") && !is_tuned;
-    if (run->options.save && !step->sweep)
-        TEXT_SET(paths->outputs.text, "%s/outputs/%s/%s%s%s", run->folder->path.text, name,
-                 step->device->handle, among_variants ? "/" : "",
-                 among_variants ? step->variant->name : "");
-    if (run->options.trace && !step->sweep)
-        TEXT_SET(paths->trace.text, "%s/%s-%s-%s.json", file_in(run, "traces").text, name,
-                 step->device->handle, step->variant->name);
-    if (run->options.pictures && !step->sweep)
-        TEXT_SET(paths->picture.text, "%s/%s.jpg", file_in(run, "pictures").text, name);
-    if (access(paths->picture.text, F_OK) == 0)
-        paths->picture.text[0] = '\0';
-}
-
-static const char *if_wanted(const struct path *path) {
-    return path->text[0] ? path->text : NULL;
 }
 
 static void settle_energy(const struct runner *runner, const struct device_info *device,
@@ -133,9 +100,9 @@ static bool run_step(struct runner *runner, const struct step *step, const char 
                      struct error *error) {
     const struct run_options *options = &runner->run->options;
     struct row_paths paths = {0};
-    choose_paths(runner->run, step, &paths);
-    const struct explanations explanations = {&options->counters, if_wanted(&paths.trace),
-                                              if_wanted(&paths.picture)};
+    row_paths_choose(runner->run, step, NULL, &paths);
+    const struct explanations explanations = {&options->counters, path_if_wanted(&paths.trace),
+                                              path_if_wanted(&paths.picture)};
     struct task task = {.problem = step->problem,
                         .variant = step->variant,
                         .device = step->device,
@@ -143,7 +110,7 @@ static bool run_step(struct runner *runner, const struct step *step, const char 
                         .retune = options->retune,
                         .shape = options->shape,
                         .roofs = roofs_of(runner, step->device),
-                        .save_folder = if_wanted(&paths.outputs),
+                        .save_folder = path_if_wanted(&paths.outputs),
                         .explanations = &explanations,
                         .sweep = step->sweep};
     task.roof_fits = task.roofs && roof_fits(runner, &task);

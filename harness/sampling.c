@@ -1,6 +1,5 @@
 #include "harness/sampling.h"
 
-#include "base/clock.h"
 #include "harness/turns.h"
 
 enum { ENOUGH_SAMPLES = 10, FEWEST_SAMPLES = 3, LARGEST_BATCH = 20000 };
@@ -21,11 +20,11 @@ static size_t batch_for(double batch_seconds, double job_seconds) {
 
 size_t warm_up(struct rig *rig, double batch_seconds) {
     activity_note(rig->activity, "warming up");
-    const double end = clock_seconds() + 3 * batch_seconds;
+    const double end = team_clock(rig->team) + 3 * batch_seconds;
     size_t jobs = 1;
     do {
         jobs = batch_for(batch_seconds, rig_time(rig, jobs));
-    } while (clock_seconds() < end && !rig->job.device->failed);
+    } while (team_clock(rig->team) < end && !rig->job.device->failed);
     return jobs;
 }
 
@@ -65,22 +64,22 @@ struct watched sample(struct rig *rig, struct rig *roof, struct sensor *sensor,
         sample_in_turns(rig, timing);
         return watch_stop(&watch);
     }
-    const double start = clock_seconds();
+    const double start = team_clock(rig->team);
     double roof_due = start;
     do {
         activity_note(rig->activity, "sampling");
         timing->job.values[timing->job.count++] = rig_time(rig, timing->jobs_per_sample);
-        if (!roof || clock_seconds() < roof_due)
+        if (!roof || team_clock(rig->team) < roof_due)
             continue;
         watch.paused = true;
-        const double roof_start = clock_seconds();
+        const double roof_start = team_clock(rig->team);
         timing->roof.values[timing->roof.count++] = rig_time(roof, roof_jobs);
         /* A slow ceiling is sampled less often. What it evicted is brought back untimed. */
-        roof_due = clock_seconds() + 0.5 * (clock_seconds() - roof_start);
+        roof_due = team_clock(rig->team) + 0.5 * (team_clock(rig->team) - roof_start);
         if (timing->jobs_per_sample > 1)
             rig_time(rig, 1);
         watch.paused = false;
     } while (!rig->job.device->failed &&
-             !is_done(&timing->job, clock_seconds() - start, effort.sampling));
+             !is_done(&timing->job, team_clock(rig->team) - start, effort.sampling));
     return watch_stop(&watch);
 }

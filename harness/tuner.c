@@ -1,6 +1,5 @@
 #include "harness/tuner.h"
 
-#include "base/clock.h"
 #include "base/text.h"
 
 enum { MOST_ROUNDS = 7 };
@@ -42,8 +41,10 @@ static bool enter(struct rig *rig, const char *shape, double batch_seconds,
     struct device *device = rig->job.device;
     rig_use_shape(rig, shape);
     rig_time(rig, 1); /* drivers finish compiling at the first launch */
-    if (device->failed)
-        return device_recover(device);
+    if (device->failed) {
+        device_recover(device);
+        return team_agree(rig->team, device);
+    }
     candidate->jobs = (size_t)ceil(batch_seconds / fmax(rig_time(rig, 1), 1e-5));
     candidate->program = rig->job.program;
     candidate->constants = rig->job.constants;
@@ -52,7 +53,7 @@ static bool enter(struct rig *rig, const char *shape, double batch_seconds,
 }
 
 static void time_rounds(struct rig *rig, struct candidate *candidates, size_t count, double end) {
-    for (int round = 1; round < MOST_ROUNDS && clock_seconds() < end; round++) {
+    for (int round = 1; round < MOST_ROUNDS && team_clock(rig->team) < end; round++) {
         const double best = seconds_of(&candidates[fastest(candidates, count)]);
         for (size_t i = 0; i < count; i++) {
             if (candidates[i].program &&
@@ -71,9 +72,9 @@ struct pick tune(struct rig *rig, struct effort effort, struct trials *trials) {
 
     rig_reset(rig);
     rig->job.trial = true;
-    const double end = clock_seconds() + effort.tuning;
+    const double end = team_clock(rig->team) + effort.tuning;
     bool any_runs = false;
-    while (!device->failed && pick.tried < count && (!any_runs || clock_seconds() < end) &&
+    while (!device->failed && pick.tried < count && (!any_runs || team_clock(rig->team) < end) &&
            enter(rig, shapes[pick.tried], effort.batch / 2, &candidates[pick.tried]))
         any_runs |= candidates[pick.tried++].program != NULL;
     time_rounds(rig, candidates, pick.tried, end);

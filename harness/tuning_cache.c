@@ -29,6 +29,8 @@ static bool find_entry(const struct job *job, struct entry *entry) {
              device->name, device->id, device->units, device->cache_bytes, device->instruction_set,
              device->driver, device->compiler, problem->bench->kernels->hash, problem->bench->name,
              job->variant->name, problem->parameters, problem->input_name);
+    if (problem->part.split[0])
+        TEXT_ADD(entry->key, "|", "%s", problem->part.split);
     text_flatten(entry->key);
     if (!tuning_cache_folder(&entry->folder))
         return false;

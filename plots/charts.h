@@ -3,6 +3,7 @@
 #pragma once
 
 #include "plots/lineup.h"
+#include "stored/scaling.h"
 
 void chart_rates(const struct lineup *lineup, struct album *album);
 void chart_roof_shares(const struct lineup *lineup, struct album *album);
@@ -11,6 +12,10 @@ void chart_transfers(const struct lineup *lineup, struct album *album);
 void chart_speedups(const struct lineup *lineup, struct album *album);
 void chart_ladders(const struct lineup *lineup, struct album *album);
 void chart_roofline(const struct entrant *device, struct album *album);
+
+/* Of rows over MPI. */
+void chart_scaling(const struct lineup *lineup, enum scaling scaling, struct album *album);
+void chart_phases(const struct lineup *lineup, struct album *album);
 
 /* Of one case. */
 void chart_size_sweep(const struct lineup *lineup, const char *name, struct album *album);

@@ -99,6 +99,8 @@ struct label row_label(const struct lineup *lineup, const struct stored_row *row
     }
     if (!text_equal(row->variant, "tuned"))
         TEXT_ADD(label.text, ", ", "%s", row->variant);
+    if (row->ranks > 1)
+        TEXT_ADD(label.text, ", ", "%g ranks", row->ranks);
     if (!one_problem)
         TEXT_ADD(label.text, ", ", "%s", row->size);
     return label;

@@ -29,6 +29,10 @@ static void write_charts(struct page *page, const struct lineup *lineup) {
     struct album *album = &page->album;
     chart_rates(lineup, album);
     page_charts(page, "Rates", "With the data already on the device.");
+    chart_scaling(lineup, SCALING_STRONG, album);
+    chart_scaling(lineup, SCALING_WEAK, album);
+    chart_phases(lineup, album);
+    page_charts(page, "Over MPI", NULL);
     chart_roof_shares(lineup, album);
     page_charts(
         page, "Share of the roof",

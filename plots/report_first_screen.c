@@ -34,6 +34,9 @@ static void describe_machine(struct page *page, const struct lineup *lineup, siz
         page_swatch(page, device->colour);
         page_write(page, "<b>%s</b></span> %s", device->handle, device->name);
     }
+    if (*stored_fact(run, "mpi.ranks"))
+        page_write(page, ", in the first of the MPI job's ranks (ranks: %s, hosts: %s)",
+                   stored_fact(run, "mpi.ranks"), stored_fact(run, "mpi.hosts"));
     page_write(page, ".</p>\n");
 }
 

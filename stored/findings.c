@@ -86,7 +86,8 @@ static void find_on_device(const struct stored_row *first, enum trouble trouble,
     char cases[1024] = "";
     FOR_EACH_ROW (row, first->run->results) {
         struct short_text detail;
-        const bool judged = row_is_contender(row) || (trouble == THROTTLED && !*row->sweep);
+        const bool judged =
+            row_is_contender(row) || ((trouble == THROTTLED || row->ranks > 1) && !*row->sweep);
         if (row->ok && judged && text_equal(row->device, first->device) &&
             has_trouble(row, trouble, &detail))
             TEXT_ADD(cases, ", ", "%s%s", row->name, detail.text);

@@ -19,6 +19,8 @@ const struct flag all_flags[] = {
      "the timing stands, but a later pass for energy, counters or the timeline failed"},
     {"doubtful-input", "the timing stands, but what was found in the input may not"},
     {"unsaved", "the timing stands, but a file that was asked for could not be written"},
+    {"no-overlap", "the ranks waited for their halos before they computed"},
+    {"crowded", "ranks shared a card or a processor, so this is not how the case scales"},
 };
 
 const size_t flag_count = COUNT_OF(all_flags);

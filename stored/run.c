@@ -50,6 +50,7 @@ static bool read_row(struct stored_row *row, struct error *error) {
     row->flags = row_text(row, "flags");
     row->unit = row_text(row, "unit");
     row->threads = row_number(row, "threads");
+    row->ranks = fmax(row_number(row, "ranks"), 1);
     if (row->kind == ROW_CEILING && !*row->status)
         row->status = *row_text(row, "value") ? "ok" : "skipped";
     row->ok = text_equal(row->status, "ok");
@@ -165,7 +166,8 @@ bool row_is_emulated(const struct stored_row *row) {
 }
 
 bool row_is_contender(const struct stored_row *row) {
-    return text_equal(row->variant, "tuned") && !*row->sweep && !row_is_emulated(row);
+    return text_equal(row->variant, "tuned") && !*row->sweep && !row_is_emulated(row) &&
+           row->ranks == 1;
 }
 
 bool row_is_first_with(const struct stored_row *row, const char *column) {

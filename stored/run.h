@@ -17,7 +17,7 @@ struct stored_row {
     const char *device, *device_name, *device_id, *variant, *sweep;
     const char *status, *flags, *unit;
     bool ok;
-    double threads;
+    double threads, ranks;
     double rate, low, high; /* more is better: of a latency, they are the inverse */
 };
 
@@ -68,7 +68,8 @@ bool rows_share_problem(const struct stored_row *a, const struct stored_row *b);
 /* Whether it is the host's own CPU under an API for GPUs. */
 bool row_is_emulated(const struct stored_row *row);
 
-/* Whether machines may be compared by it: `tuned`, on a real device, and no extra point of a sweep.
+/* Whether machines may be compared by it: `tuned`, on one real device, and no extra point of a
+ * sweep.
  */
 bool row_is_contender(const struct stored_row *row);
 

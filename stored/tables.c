@@ -20,7 +20,7 @@ static const char number_columns[] =
     "speedup parallel_efficiency row value value_low value_high sample jobs calls share "
     "wait_seconds "
     "idle_seconds queue queued submitted start end per_unit pass alone_rate ratio elapsed checks "
-    "frame points";
+    "frame points ranks pack_seconds exchange_seconds unpack_seconds compute_seconds";
 
 static bool check_numbers(const char *path, const struct csv_table *table, struct error *error) {
     const bool holds_facts = csv_column(table, "key") < table->column_count;

@@ -1,6 +1,8 @@
 #include "suite/command.h"
 
+#include "base/build_info.h"
 #include "base/text.h"
+#include "harness/identity.h"
 
 #include <math.h>
 #include <stdio.h>
@@ -67,8 +69,16 @@ const char *option_value(const struct arguments *arguments, int option) {
     return values->count > 0 ? values->items[values->count - 1] : NULL;
 }
 
-void command_print_help(const struct command *command) {
-    printf("Usage: archbench %s%s%s\n\n%s.\n", command->name, command->operands,
+void print_version(const char *program) {
+    printf("%s %s", program, build_info.version);
+    if (build_info.commit[0])
+        printf(" (%.12s%s)", build_info.commit,
+               text_equal(build_info.modified, "yes") ? ", modified" : "");
+    printf(", program %s\n", program_hash(NULL).text);
+}
+
+void command_print_help(const char *program, const struct command *command) {
+    printf("Usage: %s %s%s%s\n\n%s.\n", program, command->name, command->operands,
            command->options->name ? " [OPTION]..." : "", command->summary);
     if (command->options->name)
         printf("\nOptions:\n");

@@ -49,7 +49,8 @@ bool arguments_parse(const struct command *command, char **words, struct argumen
 /* The last value given; "" for a switch that is on; NULL if it is absent. */
 const char *option_value(const struct arguments *arguments, int option);
 
-void command_print_help(const struct command *command);
+void print_version(const char *program);
+void command_print_help(const char *program, const struct command *command);
 
 /* Prints the error's one line, and returns the status. */
 enum exit_status complain(enum exit_status status, const struct error *error);

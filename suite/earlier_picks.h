@@ -1,8 +1,9 @@
-/* --tuning-from: the launch shapes of a stored run. */
+/* The launch shapes of an earlier run, for --tuning-from. */
 #pragma once
 
-#include "harness/runner.h"
-#include "stored/run.h"
+#include "stored/runs.h"
+#include "suite/run_arguments.h"
 
-/* The run must outlive the result. */
-struct earlier_picks earlier_picks_of(const struct stored_run *run);
+/* Of a folder of runs it takes the latest. `earlier` must outlive the options. */
+bool earlier_picks_load(struct run_arguments *chosen, struct stored_runs *earlier,
+                        struct error *error);

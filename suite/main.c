@@ -1,7 +1,5 @@
-#include "base/build_info.h"
 #include "base/sizes.h"
 #include "base/text.h"
-#include "harness/identity.h"
 #include "suite/command.h"
 
 #include <stdio.h>
@@ -25,14 +23,6 @@ static void print_help(void) {
            "2 for bad input, 3 when compare could not judge.\n");
 }
 
-static void print_version(void) {
-    printf("archbench %s", build_info.version);
-    if (build_info.commit[0])
-        printf(" (%.12s%s)", build_info.commit,
-               text_equal(build_info.modified, "yes") ? ", modified" : "");
-    printf(", program %s\n", program_hash(NULL).text);
-}
-
 static enum exit_status start(const struct command *command, char **argv) {
     struct arguments arguments = {.command_line = argv};
     struct error error;
@@ -40,7 +30,7 @@ static enum exit_status start(const struct command *command, char **argv) {
         return complain(EXIT_BAD_INPUT, &error);
     if (!arguments.wants_help)
         return command->run(&arguments);
-    command_print_help(command);
+    command_print_help("archbench", command);
     return EXIT_OK;
 }
 
@@ -51,7 +41,7 @@ static enum exit_status dispatch(char **argv) {
         return EXIT_OK;
     }
     if (text_equal(word, "--version")) {
-        print_version();
+        print_version("archbench");
         return EXIT_OK;
     }
     for (size_t i = 0; i < COUNT_OF(commands); i++) {

@@ -34,6 +34,8 @@ static void show_row(void *context, const struct task *task, const struct outcom
     char unit[32];
     TEXT_SET(unit, "%s/s", task->problem->bench->unit);
     fprintf(stderr, "%-9s %-15s %-8s ", task->device->handle, task_name(task), task->variant->name);
+    if (task->team)
+        fprintf(stderr, "%-8s %-6s ", task->problem->part.split, task->sweep ? task->sweep : "");
     if (outcome->status == STATUS_OK && task->problem->bench == &ceiling_cases[CEILING_LAUNCH])
         fprintf(stderr, "%s\n", text_si(outcome->seconds.median, "s").text);
     else if (outcome->status == STATUS_OK)

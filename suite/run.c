@@ -2,10 +2,9 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/list.h"
-#include "plots/report.h"
-#include "suite/benchmark_json.h"
 #include "suite/earlier_picks.h"
 #include "suite/progress.h"
+#include "suite/run_ending.h"
 #include "suite/run_record.h"
 #include "suite/summary.h"
 
@@ -13,14 +12,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
-
-/* The CSV files are the result, so trouble with the page is only a warning. */
-static bool make_report(const struct stored_runs *runs, const char *folder, const char *format) {
-    struct error trouble = {""};
-    const bool made = report_write(runs, folder, format, &trouble, &trouble);
-    warn(&trouble);
-    return made;
-}
 
 static bool anything_fits(const struct schedule *schedule, struct error *error) {
     for (size_t i = 0; i < schedule->step_count; i++) {
@@ -39,7 +30,7 @@ static enum exit_status measure_once(struct run *run, const struct run_arguments
                                      struct stored_runs *stored, struct error *error) {
     struct progress progress;
     run->listener = progress_start(&progress);
-    record_run(run, chosen, repetition, command_line);
+    record_run(run, chosen, repetition, "archbench", command_line);
     const bool written = run_folder_flush(run->folder, error) && run_schedule(run, error);
     progress_clear(&progress);
     if (written)
@@ -90,49 +81,20 @@ static enum exit_status carry_out(struct run *run, const struct run_arguments *c
     struct stored_runs stored = {0};
     struct path top;
     enum exit_status status = measure_all(run, chosen, command_line, &stored, &top, &error);
-    if (status == EXIT_OK) {
-        const bool reported =
-            chosen->charts && make_report(&stored, top.text, chosen->chart_format);
-        printf("\nResults: %s\n", top.text);
-        if (reported)
-            printf("Report:  %s\n", path_join(top.text, "report.html").text);
-        if (chosen->json && stored.count > 0 &&
-            !benchmark_json_write(stored.items[stored.count - 1], chosen->json, &error))
-            status = EXIT_BAD_RESULT;
-    }
+    if (status == EXIT_OK && !run_present(&stored, top.text, chosen, &error))
+        status = EXIT_BAD_RESULT;
     stored_runs_free(&stored);
     return status != EXIT_OK   ? complain(status, &error)
            : run->failures > 0 ? EXIT_BAD_RESULT
                                : EXIT_OK;
 }
 
-/* A given shape must be one that the tuner could have picked: others may not be safe to launch. */
 static bool check_shape(const struct schedule *schedule, const char *shape, struct error *error) {
-    for (size_t i = 0; shape && i < schedule->step_count; i++) {
-        const struct step *step = &schedule->steps[i];
-        size_t count = 0;
-        const char *const *shapes = variant_shapes(step->variant, step->device, &count);
-        char known[700] = "";
-        bool found = false;
-        for (size_t j = 0; j < count; j++) {
-            found |= text_equal(shapes[j], shape);
-            TEXT_ADD(known, ", ", "'%s'", shapes[j]);
-        }
-        if (!found)
-            return FAIL(error, "%s on %s has no shape '%s'; choose from %s",
-                        step->problem->bench->name, step->device->handle, shape, known);
+    for (const struct step *step = schedule->steps;
+         step && step < schedule->steps + schedule->step_count; step++) {
+        if (!shape_is_known(step->problem->bench, step->variant, step->device, shape, error))
+            return false;
     }
-    return true;
-}
-
-/* Of a folder of runs, the latest. */
-static bool load_picks(struct run_arguments *chosen, struct stored_runs *earlier,
-                       struct error *error) {
-    if (!chosen->tuning_from)
-        return true;
-    if (!stored_runs_add(earlier, chosen->tuning_from, NULL, error))
-        return false;
-    chosen->options.earlier_picks = earlier_picks_of(earlier->items[earlier->count - 1]);
     return true;
 }
 
@@ -155,7 +117,7 @@ static enum exit_status run_benchmarks(const struct arguments *arguments) {
     struct inventory *inventory = NULL;
     struct schedule *schedule = list_of(1, sizeof *schedule);
     if (run_arguments_read(arguments, &chosen, &error) && run_folder_is_free(chosen.out, &error) &&
-        can_write_json(&chosen, &error) && load_picks(&chosen, &earlier, &error) &&
+        can_write_json(&chosen, &error) && earlier_picks_load(&chosen, &earlier, &error) &&
         schedule_define(schedule, &chosen.request, &error))
         inventory = inventory_take(chosen.devices[0] ? chosen.devices : NULL,
                                    &chosen.device_options, &error);

@@ -144,6 +144,20 @@ bool request_check_setting(const struct run_request *request, const char *settin
                 setting, known);
 }
 
+bool shape_is_known(const struct bench_case *bench, const struct variant *variant,
+                    const struct device_info *device, const char *shape, struct error *error) {
+    size_t count = 0;
+    const char *const *shapes = variant_shapes(variant, device, &count);
+    char known[700] = "";
+    bool found = shape == NULL;
+    for (size_t i = 0; !found && i < count; i++) {
+        found = text_equal(shapes[i], shape);
+        TEXT_ADD(known, ", ", "'%s'", shapes[i]);
+    }
+    return found || FAIL(error, "%s on %s has no shape '%s'; choose from %s", bench->name,
+                         device->handle, shape, known);
+}
+
 bool size_named(const char *name, enum size *size, struct error *error) {
     for (*size = 0; *size < SIZE_COUNT; ++*size) {
         if (text_equal(name, size_names[*size]))

@@ -32,3 +32,8 @@ bool request_check_setting(const struct run_request *request, const char *settin
                            struct error *error);
 bool size_named(const char *name, enum size *size, struct error *error);
 bool read_duration(const char *text, double *seconds, struct error *error);
+
+/* --shape, which may be NULL, must be one that the tuner could have picked: others may not be safe
+ * to launch. */
+bool shape_is_known(const struct bench_case *bench, const struct variant *variant,
+                    const struct device_info *device, const char *shape, struct error *error);

@@ -7,13 +7,13 @@
 #include <string.h>
 
 /* Quoted so that a shell would repeat the run. The caller frees it. */
-static char *quote_command_line(char *const *words, bool with_out) {
+static char *quote_command_line(const char *program, char *const *words, bool with_out) {
     char *text = NULL;
     size_t length = 0;
     FILE *out = open_memstream(&text, &length);
     if (!out)
         return NULL;
-    fputs("archbench", out);
+    fputs(program, out);
     while (*++words) {
         if (!with_out && (text_equal(*words, "--out") || text_starts_with(*words, "--out="))) {
             words += text_equal(*words, "--out");
@@ -36,9 +36,11 @@ static void add_fact(void *folder, const char *key, const char *value) {
 }
 
 void record_run(const struct run *run, const struct run_arguments *chosen,
-                const struct repetition *repetition, char *const *command_line) {
-    char *command = quote_command_line(command_line, true);
-    char *repeat = quote_command_line(command_line, false); /* a run is never overwritten */
+                const struct repetition *repetition, const char *program,
+                char *const *command_line) {
+    char *command = quote_command_line(program, command_line, true);
+    char *repeat =
+        quote_command_line(program, command_line, false); /* a run is never overwritten */
     run_folder_add_fact(run->folder, "format", text_exact(RUN_FORMAT).text);
     run_folder_add_fact(run->folder, "label", chosen->label ? chosen->label : "");
     run_folder_add_fact(run->folder, "command", command ? command : "");

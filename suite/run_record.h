@@ -9,8 +9,10 @@ struct repetition {
     char batch[48]; /* the same for all of one attempt */
 };
 
+/* `repetition` is used only under rules. `program` stands for the first word of the command. */
 void record_run(const struct run *run, const struct run_arguments *chosen,
-                const struct repetition *repetition, char *const *command_line);
+                const struct repetition *repetition, const char *program,
+                char *const *command_line);
 
 /* Finds which events can be counted, and warns of hidden devices, such events and large needs of
  * memory. */

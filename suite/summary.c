@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "stored/findings.h"
 #include "stored/flags.h"
+#include "stored/scaling.h"
 #include "suite/table.h"
 
 #include <math.h>
@@ -152,6 +153,18 @@ static void add_swept(struct table *table, const struct stored_row *row) {
         add_status(table, row);
 }
 
+static void add_ranks(struct table *table, const struct stored_row *row) {
+    add_identity(table, row);
+    table_add(table, "%s", row_text(row, "split"));
+    add_scaled(table, row->rate, row->unit, "/s");
+    for (size_t phase = 0; phase < PHASE_COUNT; phase++)
+        add_figure(table, 100 * phase_share(row, phase), 0, " %");
+    for (enum scaling scaling = SCALING_STRONG; scaling <= SCALING_WEAK; scaling++)
+        add_figure(table, 100 * scaling_efficiency(row, scaling_base(row, scaling)), 0, " %");
+    if (!table->tight)
+        add_figure(table, row->threads, 0, "");
+}
+
 static void add_together(struct table *table, const struct stored_row *row) {
     table_add(table, "%s", row->name);
     table_add(table, "%s", row->device);
@@ -173,7 +186,7 @@ static bool is_in_a_sweep(const struct stored_row *row) {
     bool swept = false;
     FOR_EACH_ROW (other, row->run->results)
         swept |= *other->sweep && text_equal(other->name, row->name);
-    return swept;
+    return swept && !row_is_over_mpi(row);
 }
 
 static void print_rows(struct stored_rows rows, const struct column *columns, size_t count,
@@ -202,12 +215,18 @@ static void print_tables(const struct stored_run *run) {
         {"rate", true}, {""},       {"speed-up", true}, {"efficiency", true}, {"status"}};
     static const struct column together[] = {{"together"}, {"device"},         {"rate", true},
                                              {""},         {"of alone", true}, {"status"}};
+    static const struct column ranks[] = {{"over MPI"},      {"device"},         {"variant"},
+                                          {"split"},         {"rate", true},     {""},
+                                          {"pack", true},    {"exchange", true}, {"unpack", true},
+                                          {"compute", true}, {"strong", true},   {"weak", true},
+                                          {"threads", true}};
     const size_t narrow = on_narrow_terminal();
     if (run->ceilings.count > 0)
         print_ceilings(run);
     print_rows(run->results, results, COUNT_OF(results), is_main, add_result);
     print_rows(run->results, energy, COUNT_OF(energy) - 3 * narrow, has_energy, add_energy);
     print_rows(run->results, sweep, COUNT_OF(sweep) - narrow, is_in_a_sweep, add_swept);
+    print_rows(run->results, ranks, COUNT_OF(ranks) - narrow, row_is_over_mpi, add_ranks);
     print_rows(run->together, together, COUNT_OF(together), is_main, add_together);
 }
 

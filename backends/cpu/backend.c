@@ -229,6 +229,7 @@ const struct backend cpu_backend = {
     .launch = cpu_launch,
     .mark = cpu_mark,
     .await = cpu_mark,
+    .wait_for = cpu_mark,
     .finish = cpu_finish,
     .stamp = cpu_stamp,
     .read_times = cpu_read_times,

@@ -10,6 +10,8 @@
 #include <stdlib.h>
 #include <string.h>
 
+static hwloc_cpuset_t assigned; /* or NULL */
+
 /* With OMP_PLACES or OMP_PROC_BIND set, the runtime narrows the first thread's binding before main
  * starts. Its places then tell what the process was given. */
 static void add_openmp_places(hwloc_cpuset_t given) {
@@ -33,6 +35,8 @@ bool topology_load(hwloc_topology_t *topology, struct error *error) {
                   hwloc_get_cpubind(*topology, given, HWLOC_CPUBIND_PROCESS) == 0;
     if (loaded) {
         add_openmp_places(given);
+        if (assigned)
+            hwloc_bitmap_copy(given, assigned);
         loaded = hwloc_topology_restrict(*topology, given, 0) == 0;
     }
     hwloc_bitmap_free(given);
@@ -42,6 +46,18 @@ bool topology_load(hwloc_topology_t *topology, struct error *error) {
     hwloc_topology_destroy(*topology);
     *topology = NULL;
     return false;
+}
+
+bool topology_assign(hwloc_const_cpuset_t processors, struct error *error) {
+    hwloc_bitmap_free(assigned);
+    assigned = hwloc_bitmap_dup(processors);
+    hwloc_topology_t topology = NULL;
+    if (!topology_load(&topology, error))
+        return false;
+    const bool bound = hwloc_set_cpubind(topology, processors, HWLOC_CPUBIND_PROCESS) == 0 ||
+                       FAIL(error, "cannot bind to its processors: %s", strerror(errno));
+    hwloc_topology_destroy(topology);
+    return bound;
 }
 
 bool topology_keep_to_domain(hwloc_topology_t topology, const struct device_info *info,

@@ -8,6 +8,9 @@
 /* Restricted to the cpuset that the process started with. The caller destroys it. */
 bool topology_load(hwloc_topology_t *topology, struct error *error);
 
+/* Makes these processors the ones that the process was given, and binds it to them. */
+bool topology_assign(hwloc_const_cpuset_t processors, struct error *error);
+
 /* Restricts it further, if the device is one memory domain of the machine. */
 bool topology_keep_to_domain(hwloc_topology_t topology, const struct device_info *info,
                              struct error *error);

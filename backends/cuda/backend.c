@@ -168,6 +168,10 @@ static bool cuda_await(struct device *device, int mark) {
                  cuda.stream_wait(stream_of(device), context_of(device)->marks[mark], 0));
 }
 
+static bool cuda_wait_for(struct device *device, int mark) {
+    return check(device, "wait for an event", cuda.event_finish(context_of(device)->marks[mark]));
+}
+
 /* An event holds up the card for about 2 us. So a command that joins a busy stream gets none for
  * its start, which is the end of the one before it. */
 static bool cuda_stamp(struct device *device, size_t command, bool after) {
@@ -258,6 +262,7 @@ const struct backend cuda_backend = {
     .launch = cuda_launch,
     .mark = cuda_mark,
     .await = cuda_await,
+    .wait_for = cuda_wait_for,
     .finish = cuda_finish,
     .stamp = cuda_stamp,
     .read_times = cuda_read_times,

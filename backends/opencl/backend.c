@@ -205,6 +205,11 @@ static bool opencl_await(struct device *device, int mark) {
                                   cl.EnqueueBarrierWithWaitList(queue_of(device), 1, event, NULL));
 }
 
+static bool opencl_wait_for(struct device *device, int mark) {
+    return flush(device) &&
+           check(device, "wait for a mark", cl.WaitForEvents(1, &context_of(device)->marks[mark]));
+}
+
 static bool opencl_stamp(struct device *device, size_t command, bool after) {
     struct opencl_context *context = context_of(device);
     context->next_event = after ? NULL : &context->commands[command % TIMELINE_POOL];
@@ -259,6 +264,7 @@ const struct backend opencl_backend = {
     .launch = opencl_launch,
     .mark = opencl_mark,
     .await = opencl_await,
+    .wait_for = opencl_wait_for,
     .finish = opencl_finish,
     .stamp = opencl_stamp,
     .read_times = opencl_read_times,

@@ -146,3 +146,15 @@ void grid_step(struct job *job, const struct grid *grid, struct propagation buff
     list[1 + grid_wave_arrays(grid->medium) + grid_medium_arrays(grid->medium)] = -1;
     job_launch(job, list, launch);
 }
+
+void grid_launch_window(struct job *job, const char *kernel, const int *buffers,
+                        struct rtm_window window) {
+    const size_t threads = (size_t)window.size[X] * (size_t)window.size[Y] * (size_t)window.size[Z];
+    job_launch(job, buffers,
+               (struct launch){kernel,
+                               {0},
+                               &window,
+                               sizeof window,
+                               size_divide_up(threads, WINDOW_GROUP),
+                               WINDOW_GROUP});
+}

@@ -6,6 +6,7 @@
 #include <stdint.h>
 
 #include "benchmarks/rtm/arguments.h"
+#include "benchmarks/rtm/window.h"
 
 enum { X, Y, Z };
 
@@ -36,6 +37,14 @@ struct box {
     size_t first[3], end[3];
 };
 
+static inline size_t box_span(struct box box, int axis) {
+    return box.end[axis] - box.first[axis];
+}
+
+static inline size_t box_points(struct box box) {
+    return box_span(box, X) * box_span(box, Y) * box_span(box, Z);
+}
+
 struct grid grid_on(const struct device_info *device, const size_t size[3], int medium, bool flat,
                     bool prepared);
 int grid_medium_arrays(int medium);
@@ -65,3 +74,7 @@ float grid_medium_value(const struct grid *grid, int array, struct rock rock, do
 void grid_plan(const struct grid *grid, struct propagation buffers, struct plan *plan);
 void grid_step(struct job *job, const struct grid *grid, struct propagation buffers, size_t step,
                struct box box);
+
+/* Queues one of imaging.h's kernels, on a wavefield, a store and an image. */
+void grid_launch_window(struct job *job, const char *kernel, const int *buffers,
+                        struct rtm_window window);

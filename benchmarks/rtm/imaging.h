@@ -3,19 +3,21 @@
 
 #include "benchmarks/rtm/window.h"
 
-/* KEEP stores the wavefield. ADD sets it to weights[0] times itself plus what is stored. The others
- * add its product with a source wavefield to the image: one that is stored, one that is
- * interpolated from four that follow each other, one that is packed, or one that is a wavefield
- * too. */
+/* KEEP stores the wavefield, and PUT restores it. ADD sets it to weights[0] times itself plus what
+ * is stored. The others add its product with a source wavefield to the image: one that is stored,
+ * one that is interpolated from four that follow each other, one that is packed, or one that is a
+ * wavefield too. */
 #define FOR_EACH_OPERATION(DO)                                                                     \
     DO(shot_keep, KEEP)                                                                            \
+    DO(halo_pack, KEEP)                                                                            \
+    DO(halo_unpack, PUT)                                                                           \
     DO(shot_add, ADD)                                                                              \
     DO(shot_pack, PACK)                                                                            \
     DO(shot_image, IMAGE)                                                                          \
     DO(shot_image_interpolated, IMAGE_INTERPOLATED)                                                \
     DO(shot_image_packed, IMAGE_PACKED) DO(shot_image_live, IMAGE_LIVE)
 
-enum operation { KEEP, ADD, PACK, IMAGE, IMAGE_INTERPOLATED, IMAGE_PACKED, IMAGE_LIVE };
+enum operation { KEEP, PUT, ADD, PACK, IMAGE, IMAGE_INTERPOLATED, IMAGE_PACKED, IMAGE_LIVE };
 
 union float_bits {
     float value;
@@ -59,6 +61,8 @@ FUNCTION void operate(enum operation operation, GLOBAL float *wave, GLOBAL float
     const uint64_t kept = window.slot + z * surface + in_plane;
     if (operation == KEEP)
         store[kept] = wave[i];
+    if (operation == PUT)
+        wave[i] = store[kept];
     if (operation == ADD)
         wave[i] = window.weights[0] * wave[i] + store[kept];
     if (operation == PACK)

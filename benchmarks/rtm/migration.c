@@ -133,14 +133,7 @@ static struct migration migration_of(struct job *job, struct cell source) {
 static void launch(const struct migration *migration, const char *kernel, int wave, int store,
                    struct rtm_window window, size_t slot) {
     window.slot = slot;
-    const size_t threads = (size_t)window.size[X] * (size_t)window.size[Y] * (size_t)window.size[Z];
-    job_launch(migration->job, BUFFERS(wave, store, BUFFER_IMAGE),
-               (struct launch){kernel,
-                               {0},
-                               &window,
-                               sizeof window,
-                               size_divide_up(threads, WINDOW_GROUP),
-                               WINDOW_GROUP});
+    grid_launch_window(migration->job, kernel, BUFFERS(wave, store, BUFFER_IMAGE), window);
 }
 
 static void clear(const struct migration *migration, int buffer) {

@@ -11,11 +11,15 @@ enum { RTM_NX, RTM_NY, RTM_NZ, RTM_STEPS };
 /* In `problem->shared`. */
 struct noise_answer {
     double peak;
-    float fields[]; /* p, then q, as [z][y][x] */
+    float fields[]; /* p, then q, of the box, as [z][y][x] */
 };
 
 int noise_medium(const struct problem *problem);
+void noise_size(const struct problem *problem, size_t size[3]);
 size_t noise_point_count(const struct problem *problem);
+
+/* The points that this process steps and checks. */
+struct box noise_box(const struct problem *problem);
 
 struct rock noise_rock(size_t x, size_t y, size_t z);
 

@@ -10,8 +10,8 @@
 
 struct grid stencil_grid(const struct problem *problem, const struct variant *variant,
                          const struct device_info *device) {
-    const size_t size[] = {problem_count(problem, RTM_NX), problem_count(problem, RTM_NY),
-                           problem_count(problem, RTM_NZ)};
+    const struct box box = noise_box(problem);
+    const size_t size[] = {box_span(box, X), box_span(box, Y), box_span(box, Z)};
     return grid_on(device, size, noise_medium(problem), false,
                    text_equal(variant->name, "reuse") || text_equal(variant->name, "tuned"));
 }
@@ -42,11 +42,13 @@ static void make_row(const struct job *job, struct row row, void *data) {
     size_t z;
     float *points = grid_row_points(&grid, row.index, memset(data, 0, row.of.bytes), &y, &z);
     const int array = row.of.buffer - STENCIL_PROPAGATION.wave;
+    const size_t *first = job->problem->part.first;
     for (size_t x = 0; points && array >= 0 && x < grid.size[X]; x++)
-        points[x] = noise_start(job->problem, array, x, y, z);
+        points[x] = noise_start(job->problem, array, first[X] + x, first[Y] + y, first[Z] + z);
     for (size_t x = 0; points && array < 0 && x < grid.size[X]; x++)
-        points[x] = grid_medium_value(&grid, row.of.buffer - STENCIL_PROPAGATION.medium,
-                                      noise_rock(x, y, z), NOISE_COURANT);
+        points[x] =
+            grid_medium_value(&grid, row.of.buffer - STENCIL_PROPAGATION.medium,
+                              noise_rock(first[X] + x, first[Y] + y, first[Z] + z), NOISE_COURANT);
 }
 
 void stencil_reset(struct job *job) {
@@ -58,20 +60,24 @@ void stencil_reset(struct job *job) {
         job_upload_rows(job, grid_rows(&grid, STENCIL_PROPAGATION.wave + i), make_row);
 }
 
+size_t stencil_steps(const struct job *job) {
+    return size_min(problem_count(job->problem, RTM_STEPS), job->trial ? 2 : SIZE_MAX);
+}
+
 void stencil_run(struct job *job) {
     const struct grid grid = grid_of(job);
-    const size_t steps = problem_count(job->problem, RTM_STEPS);
-    for (size_t step = 0; step < (job->trial ? size_min(steps, 2) : steps); step++)
+    for (size_t step = 0; step < stencil_steps(job); step++)
         grid_step(job, &grid, STENCIL_PROPAGATION, step, grid_whole(&grid));
 }
 
-static struct rows result_rows(const struct job *job, int field) {
+struct rows stencil_result_rows(const struct job *job, int field) {
     const struct grid grid = grid_of(job);
     return grid_rows(&grid, STENCIL_PROPAGATION.wave + 2 * field +
                                 (int)(problem_count(job->problem, RTM_STEPS) % 2));
 }
 
-/* The halo must still be zero. A deviation's row counts through y, then z. */
+/* The halo must still be zero, but for a part's, which has its neighbours' points. A deviation's
+ * row counts through y, then z. */
 static void compare_row(const struct job *job, struct row row, const void *data,
                         struct deviation *deviation) {
     const struct grid grid = grid_of(job);
@@ -81,10 +87,11 @@ static void compare_row(const struct job *job, struct row row, const void *data,
     size_t z;
     const size_t width = grid_row_points(&grid, row.index, data, &y, &z) ? grid.size[X] : 0;
     const size_t number = width ? z * grid.size[Y] + y : 0;
-    const float *expected =
-        answer->fields + field * noise_point_count(job->problem) + number * width;
+    const float *expected = answer->fields + field * box_points(grid_whole(&grid)) + number * width;
     const double scale = 1 / answer->peak;
-    for (size_t i = 0, x = -grid.margin; i < row.of.bytes / sizeof(float); i++, x++)
+    const bool is_part = job->problem->part.split[0];
+    const size_t end = is_part ? grid.margin + width : row.of.bytes / sizeof(float);
+    for (size_t i = is_part ? grid.margin : 0, x = i - grid.margin; i < end; i++, x++)
         deviation_note(deviation,
                        scale *
                            fabs((double)((const float *)data)[i] - (x < width ? expected[x] : 0)),
@@ -96,7 +103,7 @@ static void compare_row(const struct job *job, struct row row, const void *data,
 
 void stencil_compare(struct job *job, struct deviation *deviation) {
     for (int field = 0; field < grid_wave_arrays(noise_medium(job->problem)) / 2; field++)
-        job_compare_rows(job, result_rows(job, field), compare_row, deviation);
+        job_compare_rows(job, stencil_result_rows(job, field), compare_row, deviation);
 }
 
 static FILE *create_volume(const struct grid *grid, const char *folder, const char *name,
@@ -131,7 +138,7 @@ static bool save_field(struct job *job, int field, const char *folder, struct er
         return false;
     bool saved = preview_create(&volume.section, volume.grid.size[X], volume.grid.size[Z], error);
     if (saved) {
-        saved = job_visit_rows(job, result_rows(job, field), save_row, &volume, error);
+        saved = job_visit_rows(job, stencil_result_rows(job, field), save_row, &volume, error);
         saved &= preview_finish(&volume.section, path_join(folder, field ? "q.png" : "p.png").text,
                                 error);
     }
@@ -173,6 +180,7 @@ bool stencil_sketch(struct job *job, struct picture *picture, struct error *erro
     struct volume volume = {grid_of(job)};
     if (!preview_create(&volume.section, volume.grid.size[X], volume.grid.size[Z], error))
         return false;
-    const bool complete = job_visit_rows(job, result_rows(job, 0), save_row, &volume, error);
+    const bool complete =
+        job_visit_rows(job, stencil_result_rows(job, 0), save_row, &volume, error);
     return preview_draw(&volume.section, picture, error) && complete;
 }

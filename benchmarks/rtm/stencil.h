@@ -14,7 +14,12 @@ struct work stencil_count(const struct problem *problem, const struct variant *v
 void stencil_plan(const struct problem *problem, const struct variant *variant,
                   const struct device_info *device, struct plan *plan);
 void stencil_reset(struct job *job);
+size_t stencil_steps(const struct job *job);
 void stencil_run(struct job *job);
+
+/* Where a job leaves p, or with `field` 1, q. */
+struct rows stencil_result_rows(const struct job *job, int field);
+
 void stencil_compare(struct job *job, struct deviation *deviation);
 bool stencil_save(struct job *job, const char *folder, struct error *error);
 bool stencil_sketch(struct job *job, struct picture *picture, struct error *error);

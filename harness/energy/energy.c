@@ -50,12 +50,13 @@ bool energy_measure(struct rig *rig, struct sensor *sensor, double job_seconds, 
     double busy = 0;
     double jobs = 0;
     /* No reset falls within the pass: the device would idle. */
-    for (; clock_seconds() < end && !rig->job.device->failed; jobs += (double)batch) {
+    for (; team_all(rig->team, clock_seconds() < end) && !rig->job.device->failed;
+         jobs += (double)batch) {
         activity_note(rig->activity, "measuring energy");
         busy += rig_run(rig, batch);
     }
     const double watts = watch_stop(&watch).watts;
-    if (!(watts > 0) || rig->job.device->failed)
+    if (!team_all(rig->team, watts > 0) || rig->job.device->failed)
         return false;
     *energy = (struct energy){watts * busy / jobs, watts, energy->idle_watts, sensor->source,
                               sensor->covers};

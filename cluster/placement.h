@@ -1,0 +1,21 @@
+/* Which processors and which card each rank takes. */
+#pragma once
+
+#include "cluster/ranks.h"
+#include "harness/inventory.h"
+
+/* Settles what the rank was given, before anything else looks. Unless it is told otherwise, mpirun
+ * binds each of two ranks to a single core; then the rank gets all that mpirun has. */
+bool placement_prepare(struct error *error);
+
+struct placement {
+    struct device_info cpu; /* the rank's share */
+    bool shares_processors;
+    size_t count;
+    const struct device_info *devices[MAX_BACKENDS]; /* one for each backend that all ranks have */
+};
+
+/* Ranks that were given the same processors divide them. A host's ranks take its cards in turn. */
+bool placement_choose(struct placement *placement, const struct ranks *ranks,
+                      const struct inventory *inventory, struct device_options options,
+                      struct error *error);

@@ -1,0 +1,86 @@
+/* The charts of archbench-mpi's rows. */
+#include "plots/bars.h"
+#include "plots/charts.h"
+#include "plots/curves.h"
+#include "stored/scaling.h"
+
+#include <math.h>
+
+/* The curve's row with the fewest ranks beyond `ranks`, or NULL. */
+static const struct stored_row *next_point(const struct lineup *lineup,
+                                           const struct stored_row *member, enum scaling scaling,
+                                           double ranks) {
+    const struct stored_row *next = NULL;
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *row = lineup->rows.items[i];
+        if (rows_scale_together(member, row, scaling) && row->ranks > ranks &&
+            (!next || row->ranks < next->ranks))
+            next = row;
+    }
+    return next;
+}
+
+static struct label curve_label(const struct stored_row *row) {
+    struct label label = case_label(row);
+    TEXT_ADD(label.text, " on ", "%s", row->device);
+    if (text_equal(row->device, "cpu"))
+        TEXT_ADD(label.text, ", ", "%g thread%s a rank", row->threads, row->threads > 1 ? "s" : "");
+    if (text_has_word(row->flags, "no-overlap"))
+        TEXT_ADD(label.text, ", ", "no overlap");
+    return label;
+}
+
+void chart_scaling(const struct lineup *lineup, enum scaling scaling, struct album *album) {
+    const bool strong = scaling == SCALING_STRONG;
+    struct curves curves = {{"Ranks", "", AXIS_BY_TWOS}, {"Parallel efficiency", "%", AXIS_LINEAR}};
+    double fewest = NAN;
+    double most = NAN;
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *base = lineup->rows.items[i];
+        if (next_point(lineup, base, scaling, 0) != base ||
+            !next_point(lineup, base, scaling, base->ranks))
+            continue;
+        bool crowded = false;
+        for (const struct stored_row *row = base; row;
+             row = next_point(lineup, base, scaling, row->ranks))
+            crowded |= text_has_word(row->flags, "crowded");
+        struct label label = curve_label(base);
+        TEXT_ADD(label.text, "", "%s", crowded ? " (crowded)" : "");
+        curves_start(&curves, label.text, chart_colour(curves.lines.count), CURVE_SOLID);
+        for (const struct stored_row *row = base; row;
+             row = next_point(lineup, base, scaling, row->ranks)) {
+            curves_point(&curves, row->ranks, 100 * scaling_efficiency(row, base));
+            fewest = fmin(fewest, row->ranks);
+            most = fmax(most, row->ranks);
+        }
+    }
+    if (!isnan(most)) {
+        curves_start(&curves, "Perfect scaling", DARK_GREY, CURVE_DASHED);
+        curves_point(&curves, fewest, 100);
+        curves_point(&curves, most, 100);
+    }
+    curves_finish(&curves, album, strong ? "scaling-strong" : "scaling-weak",
+                  strong ? "Strong scaling: one grid over more ranks"
+                         : "Weak scaling: the grid grows with the ranks");
+}
+
+void chart_phases(const struct lineup *lineup, struct album *album) {
+    struct bars bars = {0};
+    for (size_t i = 0; i < lineup->rows.count; i++) {
+        const struct stored_row *row = lineup->rows.items[i];
+        if (isnan(phase_share(row, 0)) || *row->sweep)
+            continue;
+        char text[400];
+        TEXT_SET(text, "%s on %s, split %s%s", case_label(row).text,
+                 entrant_of(lineup, row)->short_label.text, row_text(row, "split"),
+                 text_has_word(row->flags, "no-overlap") ? ", no overlap" : "");
+        bars_panel(&bars, text, "% of a job's time");
+        for (size_t phase = 0; phase < PHASE_COUNT; phase++) {
+            const double share = phase_share(row, phase);
+            bars_lane(&bars, phase_names[phase],
+                      text_si(share * row_number(row, "seconds"), "s").text);
+            bars_piece(&bars, 0, 100 * share, entrant_of(lineup, row)->colour);
+        }
+    }
+    bars_finish(&bars, album, "phases", "The exchange is the waiting that no computation hid.");
+}
