@@ -41,6 +41,9 @@ foreach(template IN LISTS chart_templates)
   archbench_embed(archbench_core ${chart}_template ${template})
 endforeach()
 archbench_embed(archbench_core page_style ${PROJECT_SOURCE_DIR}/plots/page.css)
+foreach(table published shares)
+  archbench_embed(archbench_core ${table}_table ${PROJECT_SOURCE_DIR}/machines/${table}.csv)
+endforeach()
 
 include(cmake/build_info.cmake)
 

@@ -1,6 +1,5 @@
 #include "analysis/costs.h"
 
-#include "base/sheet.h"
 #include "base/text.h"
 
 #include <math.h>
@@ -8,40 +7,6 @@
 #include <string.h>
 
 enum { HOURS_A_YEAR = 8760 };
-
-static bool read_price(const char *path, const struct csv_table *table, size_t row,
-                       struct terms *terms, double *price, struct error *error) {
-    struct sheet_number number;
-    if (!sheet_number(path, table, row, "price", &number, error))
-        return false;
-    *price = number.value;
-    const char *cell = csv_cell(table, row, "price");
-    if (!(number.value > 0) || (*number.unit && !sheet_is_currency(number.unit)))
-        error_set(error, "'%s' is no price; give the whole amount for one node", cell);
-    else if (*number.unit && *terms->currency && !text_equal(number.unit, terms->currency))
-        error_set(error, "'%s' is in another currency than the %s above it; convert it", cell,
-                  terms->currency);
-    else {
-        if (*number.unit)
-            TEXT_SET(terms->currency, "%s", number.unit);
-        return true;
-    }
-    return sheet_blame(path, table, row, "price", error);
-}
-
-static bool read_watts(const char *path, const struct csv_table *table, size_t row, double *watts,
-                       struct error *error) {
-    struct sheet_number number;
-    if (!sheet_number(path, table, row, "watts", &number, error))
-        return false;
-    const bool kilo = strcasecmp(number.unit, "kW") == 0;
-    *watts = number.value * (kilo ? 1000 : 1);
-    if (isnan(number.value) ||
-        (number.value > 0 && (kilo || !*number.unit || strcasecmp(number.unit, "W") == 0)))
-        return true;
-    error_set(error, "'%s' is no power; give it in W or kW", csv_cell(table, row, "watts"));
-    return sheet_blame(path, table, row, "watts", error);
-}
 
 static bool read_row(const char *path, const struct csv_table *table, size_t row,
                      const struct names *offers, struct ranking *ranking, struct terms *terms,
@@ -53,8 +18,8 @@ static bool read_row(const char *path, const struct csv_table *table, size_t row
         error_set(error, "no offer is named '%s'; %s", written, suggest(written, offers).text);
         return sheet_blame(path, table, row, "name", error);
     }
-    if (!read_price(path, table, row, terms, &cost.price, error) ||
-        !read_watts(path, table, row, &cost.watts, error))
+    if (!amount_read_price(path, table, row, terms->currency, &cost.price, error) ||
+        !amount_read_watts(path, table, row, &cost.watts, error))
         return false;
     cost.watts_source = isnan(cost.watts) ? "" : "given";
     for (struct contestant *contestant = ranking->items;

@@ -1,6 +1,7 @@
 /* What each contestant of a ranking costs to buy and to run, and how many can be had. */
 #pragma once
 
+#include "analysis/amounts.h"
 #include "analysis/ranking.h"
 
 /* What is not given is NaN. */
@@ -9,7 +10,7 @@ struct terms {
     double electricity;             /* money for a kWh */
     double budget;                  /* for buying, and with `electricity` for running too */
     double power_cap;               /* in watts, cooling included */
-    char currency[24];              /* as the prices have it */
+    char currency[CURRENCY_BYTES];  /* as the prices have it */
 };
 
 /* From the columns `name`, `price` and perhaps `watts`. */

@@ -1,13 +1,13 @@
 /* Reading a file of expectations. */
 #include "analysis/expectations.h"
 
+#include "analysis/amounts.h"
 #include "analysis/mix.h"
 #include "base/list.h"
 #include "base/sheet.h"
 #include "base/sizes.h"
 #include "harness/ceilings/cases.h"
 
-#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -84,30 +84,6 @@ static bool classify(struct expectation *expectation, const struct vocabulary *w
     return true;
 }
 
-/* NaN for a unit that is not this one, with or without a prefix and "/s". */
-static double factor_of(const char *written, const char *unit) {
-    static const struct {
-        const char *prefix;
-        double factor;
-    } prefixes[] = {{"", 1},     {"k", 1e3},     {"M", 1e6},     {"G", 1e9},     {"T", 1e12},
-                    {"P", 1e15}, {"Ki", 0x1p10}, {"Mi", 0x1p20}, {"Gi", 0x1p30}, {"Ti", 0x1p40},
-                    {"m", 1e-3}, {"u", 1e-6},    {"µ", 1e-6},    {"n", 1e-9}};
-    for (size_t i = 0; i < COUNT_OF(prefixes); i++) {
-        if (strncasecmp(written, prefixes[i].prefix, strlen(prefixes[i].prefix)) != 0 ||
-            (prefixes[i].factor != 1 && (prefixes[i].factor < 1) != text_equal(unit, "s")))
-            continue;
-        const char *rest = written + strlen(prefixes[i].prefix);
-        /* A small b after a capital is a bit. */
-        if (strncasecmp(rest, unit, strlen(unit)) == 0 &&
-            !(*rest == 'b' && isupper((unsigned char)*written)))
-            rest += strlen(unit);
-        if (!*rest || strcasecmp(rest, "/s") == 0 ||
-            (text_equal(unit, "FLOP") && strcasecmp(rest, "s") == 0))
-            return prefixes[i].factor;
-    }
-    return NAN;
-}
-
 static const char *unit_for(const struct expectation *expectation) {
     if (expectation->kind == EXPECT_RATE)
         return case_named(expectation->item) ? case_named(expectation->item)->unit : "";
@@ -131,7 +107,7 @@ static bool read_amount(const char *path, const struct csv_table *table, size_t 
     const bool is_time = expectation_is_maximum(expectation);
     const bool lost_unit =
         !*unit && !counts && (is_time ? number.value > longest_bare : number.value < least_bare);
-    expectation->value = lost_unit ? NAN : number.value * factor_of(unit, unit_for(expectation));
+    expectation->value = lost_unit ? NAN : number.value * unit_factor(unit, unit_for(expectation));
     error_set(error, "'%s' is no amount of %s; write it as %s%s%s", expectation->text,
               expectation->item,
               counts    ? "a count"
@@ -166,6 +142,9 @@ static bool read_row(const char *path, const struct csv_table *table, size_t row
         expectation->device = "";
     if (!classify(expectation, words, error))
         return sheet_blame(path, table, row, "item", error);
+    /* Only cards tell of ECC. */
+    if (!*expectation->device && text_equal(expectation->item, "ecc"))
+        expectation->device = "gpu";
     struct sheet_number number;
     if (!sheet_number(path, table, row, "margin", &number, error))
         return false;

@@ -146,8 +146,11 @@ bool file_close(FILE *file, const char *path, struct error *error) {
 }
 
 bool file_replace(const char *path, const char *text, struct error *error) {
-    char draft[PATH_MAX + 32];
-    TEXT_SET(draft, "%s.%ld", path, (long)getpid());
+    /* A cluster's nodes share folders, and often their process numbers. */
+    char host[64] = "";
+    gethostname(host, sizeof host - 1);
+    char draft[PATH_MAX + 128];
+    TEXT_SET(draft, "%s.%s.%ld", path, path_base_name(host), (long)getpid());
     FILE *file = file_create(draft, error);
     if (!file)
         return false;

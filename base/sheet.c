@@ -146,13 +146,9 @@ static bool check_shape(const char *path, const struct csv_table *table, struct 
     return table->row_count > 0 || FAIL(error, "%s has a header and no rows", path);
 }
 
-bool sheet_read(const char *path, const char *const *required, struct csv_table *table,
-                struct error *error) {
+bool sheet_parse(const char *path, const char *text, size_t size, const char *const *required,
+                 struct csv_table *table, struct error *error) {
     *table = (struct csv_table){0};
-    size_t size = 0;
-    char *text = sheet_text(path, &size, error);
-    if (!text)
-        return false;
     char columns[128] = "";
     for (size_t i = 0; required[i]; i++)
         TEXT_ADD(columns, required[i + 1] ? ", " : " and ", "'%s'", required[i]);
@@ -163,13 +159,22 @@ bool sheet_read(const char *path, const char *const *required, struct csv_table 
         found = strchr(text, *separator) && csv_parse(text, size, *separator, true, table, error) &&
                 start_at_header(table, required);
     }
-    free(text);
     if (!found)
         error_prefix(error, path);
     if (found && check_shape(path, table, error))
         return true;
     csv_free(table);
     return false;
+}
+
+bool sheet_read(const char *path, const char *const *required, struct csv_table *table,
+                struct error *error) {
+    *table = (struct csv_table){0};
+    size_t size = 0;
+    char *text = sheet_text(path, &size, error);
+    const bool read = text && sheet_parse(path, text, size, required, table, error);
+    free(text);
+    return read;
 }
 
 const char *sheet_column_unit(const struct csv_table *table, const char *column) {

@@ -14,6 +14,10 @@ char *sheet_text(const char *path, size_t *size, struct error *error);
 bool sheet_read(const char *path, const char *const *required, struct csv_table *table,
                 struct error *error);
 
+/* The same from text in memory. */
+bool sheet_parse(const char *path, const char *text, size_t size, const char *const *required,
+                 struct csv_table *table, struct error *error);
+
 /* Puts "FILE: line 4, column price: " before the error, and returns false. */
 bool sheet_blame(const char *path, const struct csv_table *table, size_t row, const char *column,
                  struct error *error);

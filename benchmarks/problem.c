@@ -10,13 +10,17 @@
 
 const char *const size_names[SIZE_COUNT] = {"tiny", "small", "standard", "large"};
 
-const struct parameter *parameter_for(const struct bench_case *bench, const char *setting) {
+const struct parameter *parameter_among(const struct parameter *table, const char *setting) {
     const size_t length = strcspn(setting, "=");
-    for (const struct parameter *parameter = bench->parameters; parameter->key; parameter++) {
+    for (const struct parameter *parameter = table; parameter->key; parameter++) {
         if (strlen(parameter->key) == length && strncmp(parameter->key, setting, length) == 0)
             return parameter;
     }
     return NULL;
+}
+
+const struct parameter *parameter_for(const struct bench_case *bench, const char *setting) {
+    return parameter_among(bench->parameters, setting);
 }
 
 const struct parameter *parameter_trading_memory(const struct bench_case *bench) {
@@ -56,6 +60,21 @@ static bool read_choice(const struct parameter *parameter, const char *word, dou
     return FAIL(error, "--set %s=%s: choose from %s", parameter->key, word, known);
 }
 
+bool parameter_read(const struct parameter *parameter, const char *setting, double *result,
+                    struct error *error) {
+    const char *equals = strchr(setting, '=');
+    if (parameter->choices)
+        return read_choice(parameter, equals ? equals + 1 : "", result, error);
+    double value = 0;
+    if (!equals || !text_to_number(equals + 1, &value) || value < parameter->least ||
+        value > parameter->most || (!parameter->fractional && value != floor(value)))
+        return FAIL(error, "--set %s: give a %snumber from %s to %s (%s)", setting,
+                    parameter->fractional ? "" : "whole ", text_exact(parameter->least).text,
+                    text_exact(parameter->most).text, parameter->help);
+    *result = value;
+    return true;
+}
+
 static bool apply_setting(struct problem *problem, const char *setting, struct error *error) {
     const struct parameter *parameter = parameter_for(problem->bench, setting);
     if (!parameter)
@@ -77,16 +96,7 @@ static bool apply_setting(struct problem *problem, const char *setting, struct e
         problem->texts[index] = equals ? equals + 1 : "";
         return !strchr(setting, ' ') || FAIL(error, "--set %s: leave out the spaces", setting);
     }
-    if (parameter->choices)
-        return read_choice(parameter, equals ? equals + 1 : "", &problem->values[index], error);
-    double value = 0;
-    if (!equals || !text_to_number(equals + 1, &value) || value < parameter->least ||
-        value > parameter->most || (!parameter->fractional && value != floor(value)))
-        return FAIL(error, "--set %s: give a %snumber from %s to %s (%s)", setting,
-                    parameter->fractional ? "" : "whole ", text_exact(parameter->least).text,
-                    text_exact(parameter->most).text, parameter->help);
-    problem->values[index] = value;
-    return true;
+    return parameter_read(parameter, setting, &problem->values[index], error);
 }
 
 static void describe(const struct request *request, struct problem *problem) {

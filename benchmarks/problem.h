@@ -97,6 +97,11 @@ void problem_release(struct problem *problem);
 
 /* The parameter that a "key=value" names, or NULL. */
 const struct parameter *parameter_for(const struct bench_case *bench, const char *setting);
+const struct parameter *parameter_among(const struct parameter *table, const char *setting);
+
+/* The number or choice in a "key=value". */
+bool parameter_read(const struct parameter *parameter, const char *setting, double *result,
+                    struct error *error);
 
 /* Or NULL. */
 const struct parameter *parameter_trading_memory(const struct bench_case *bench);

@@ -2,6 +2,7 @@
 #include "base/list.h"
 #include "cluster/measuring.h"
 #include "cluster/watchdog.h"
+#include "harness/launcher.h"
 #include "harness/machine.h"
 #include "suite/earlier_picks.h"
 #include "suite/progress.h"
@@ -151,6 +152,7 @@ int main(int argc, char **argv) {
         command_print_help("archbench-mpi", &mpi_run_command);
         return EXIT_OK;
     }
+    launcher_undo_default_binding(argv);
     /* The inventory forks, which some networks do not survive once MPI has started. */
     struct inventory *inventory =
         read && placement_prepare(&error)

@@ -3,39 +3,19 @@
 #include "backends/cpu/topology.h"
 #include "base/host_limits.h"
 #include "base/list.h"
-#include "base/sizes.h"
 #include "base/text.h"
 
-#include <hwloc/glibc-sched.h>
 #include <math.h>
 #include <omp.h>
+#include <sched.h>
 #include <stdlib.h>
-#include <unistd.h>
-
-static bool is_bound_by_default(void) {
-    static const char *const choices[] = {"OMPI_MCA_hwloc_base_binding_policy",
-                                          "OMPI_MCA_hwloc_base_cpu_list",
-                                          "OMPI_MCA_hwloc_base_cpu_set",
-                                          "OMPI_MCA_rmaps_base_mapping_policy",
-                                          "OMPI_MCA_orte_rankfile",
-                                          "OMPI_MCA_rmaps_base_cpus_per_rank"};
-    bool chosen = false;
-    for (size_t i = 0; i < COUNT_OF(choices); i++)
-        chosen |= getenv(choices[i]) != NULL;
-    return getenv("OMPI_MCA_orte_bound_at_launch") && !chosen;
-}
 
 bool placement_prepare(struct error *error) {
     hwloc_topology_t topology = NULL;
     if (!topology_load(&topology, error))
         return false;
-    hwloc_cpuset_t given = hwloc_bitmap_dup(hwloc_get_root_obj(topology)->cpuset);
-    cpu_set_t launcher;
-    if (is_bound_by_default() && sched_getaffinity(getppid(), sizeof launcher, &launcher) == 0)
-        hwloc_cpuset_from_glibc_sched_affinity(topology, given, &launcher, sizeof launcher);
+    const bool assigned = topology_assign(hwloc_get_root_obj(topology)->cpuset, error);
     hwloc_topology_destroy(topology);
-    const bool assigned = topology_assign(given, error);
-    hwloc_bitmap_free(given);
     return assigned;
 }
 

@@ -4,8 +4,7 @@
 #include "cluster/ranks.h"
 #include "harness/inventory.h"
 
-/* Settles what the rank was given, before anything else looks. Unless it is told otherwise, mpirun
- * binds each of two ranks to a single core; then the rank gets all that mpirun has. */
+/* Notes what the rank was given, before MPI starts and may bind it to less. */
 bool placement_prepare(struct error *error);
 
 struct placement {

@@ -110,7 +110,9 @@ static void describe_environment(struct fact_sink sink) {
 static int add_library(struct dl_phdr_info *library, size_t size, void *sink) {
     (void)size;
     struct path real;
-    if (library->dlpi_name[0] && realpath(library->dlpi_name, real.text))
+    const bool is_plug_in =
+        text_starts_with(path_base_name(library->dlpi_name), "mca_"); /* MPI's */
+    if (library->dlpi_name[0] && !is_plug_in && realpath(library->dlpi_name, real.text))
         add_scoped(*(struct fact_sink *)sink, "library", path_base_name(library->dlpi_name),
                    real.text);
     return 0;

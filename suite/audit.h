@@ -1,7 +1,7 @@
 /* The findings of `archbench check`, and its three parts. */
 #pragma once
 
-#include "stored/runs.h"
+#include "analysis/expectations.h"
 #include "suite/rules.h"
 
 enum mark { MARK_PASS, MARK_NOTE, MARK_FAIL };
@@ -27,7 +27,13 @@ bool audit_rules(struct audit *audit, const struct rules *rules, const char *pro
 /* Whether every figure follows from the samples. */
 bool audit_samples(struct audit *audit, struct error *error);
 
-/* Whether the runs reach what a file expects, less the margin, which is a share. */
+/* Whether the runs reach what is expected, less the margin, which is a share. */
+void audit_against(struct audit *audit, const struct expectations *expectations, double margin);
+
+/* However fast it is, a machine that computes wrongly or fades is not accepted. */
+void audit_soundness(struct audit *audit);
+
+/* Both of those, from a file. */
 bool audit_expectations(struct audit *audit, const char *path, double margin, struct error *error);
 
 /* A file that these runs meet. */

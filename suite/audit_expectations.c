@@ -1,7 +1,6 @@
 /* A delivery against what was promised, and that promise from the offer's runs. */
 #include "suite/audit.h"
 
-#include "analysis/expectations.h"
 #include "base/near.h"
 #include "base/sizes.h"
 #include "harness/ceilings/cases.h"
@@ -61,8 +60,7 @@ static void judge_devices(struct audit *audit, const struct expectation *expecta
     free(known.items);
 }
 
-/* However fast it is, a machine that computes wrongly or fades is not accepted. */
-static void check_soundness(struct audit *audit) {
+void audit_soundness(struct audit *audit) {
     for (size_t i = 0; i < audit->runs->count; i++) {
         const struct stored_run *run = audit->runs->items[i];
         const struct stored_rows kinds[] = {run->results, run->ceilings, run->together};
@@ -81,21 +79,23 @@ static void check_soundness(struct audit *audit) {
     }
 }
 
-bool audit_expectations(struct audit *audit, const char *path, double margin, struct error *error) {
-    struct expectations expectations;
-    const bool read = expectations_read(path, audit->runs, &expectations, error);
-    for (size_t i = 0; read && i < expectations.count; i++) {
-        struct expectation *expectation = &expectations.items[i];
-        /* Only cards tell of ECC. */
-        if (!*expectation->device && text_equal(expectation->item, "ecc"))
-            expectation->device = "gpu";
+void audit_against(struct audit *audit, const struct expectations *expectations, double margin) {
+    for (size_t i = 0; i < expectations->count; i++) {
+        const struct expectation *expectation = &expectations->items[i];
         if (*expectation->device && expectation->kind != EXPECT_CARDS)
             judge_devices(audit, expectation, margin);
         else
             judge(audit, expectation, NULL, margin);
     }
-    if (read)
-        check_soundness(audit);
+}
+
+bool audit_expectations(struct audit *audit, const char *path, double margin, struct error *error) {
+    struct expectations expectations;
+    const bool read = expectations_read(path, audit->runs, &expectations, error);
+    if (read) {
+        audit_against(audit, &expectations, margin);
+        audit_soundness(audit);
+    }
     expectations_free(&expectations);
     return read;
 }

@@ -40,7 +40,7 @@ struct command {
 };
 
 extern const struct command run_command, report_command, compare_command, history_command,
-    check_command, rank_command, list_command, doctor_command;
+    check_command, rank_command, fleet_command, project_command, list_command, doctor_command;
 
 /* Takes --name VALUE and --name=VALUE. No abbreviations: a new option would break them. */
 bool arguments_parse(const struct command *command, char **words, struct arguments *arguments,

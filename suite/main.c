@@ -5,8 +5,8 @@
 #include <stdio.h>
 
 static const struct command *const commands[] = {
-    &run_command,   &report_command, &compare_command, &history_command,
-    &check_command, &rank_command,   &list_command,    &doctor_command};
+    &run_command,  &report_command, &compare_command, &history_command, &check_command,
+    &rank_command, &fleet_command,  &project_command, &list_command,    &doctor_command};
 
 static void print_help(void) {
     printf("Usage: archbench COMMAND [OPTION]...\n\n"

@@ -2,6 +2,7 @@
 #include "base/clock.h"
 #include "base/hash.h"
 #include "base/list.h"
+#include "harness/launcher.h"
 #include "suite/earlier_picks.h"
 #include "suite/progress.h"
 #include "suite/run_ending.h"
@@ -111,6 +112,7 @@ static bool can_write_json(const struct run_arguments *chosen, struct error *err
 
 /* All that the user can get wrong is found before a folder is made, the quickest checks first. */
 static enum exit_status run_benchmarks(const struct arguments *arguments) {
+    launcher_undo_default_binding(arguments->command_line);
     struct error error;
     struct run_arguments chosen;
     struct stored_runs earlier = {0};

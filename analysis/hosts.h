@@ -1,0 +1,21 @@
+/* The hosts that a cluster should have. */
+#pragma once
+
+#include "base/error.h"
+
+#include <stddef.h>
+
+struct hosts {
+    size_t count;
+    struct host {
+        char name[256];
+    } * items; /* the caller frees them */
+};
+
+/* `source` is a file, or else the list itself. Names are apart by commas or white space, and may
+ * have Slurm's ranges, as in node[01-16,20]. A hostfile's comments and `slots=4` are passed over.
+ */
+bool hosts_read(const char *source, struct hosts *hosts, struct error *error);
+
+/* Letter case does not count, nor does a domain that only one of them has. */
+bool host_names_agree(const char *a, const char *b);

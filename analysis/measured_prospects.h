@@ -1,0 +1,14 @@
+/* The nodes that runs have measured, as prospects for a survey. */
+#pragma once
+
+#include "analysis/amounts.h"
+#include "analysis/survey.h"
+#include "stored/runs.h"
+
+/* A run over MPI gives its loss to communication to every node with the same device. Where there is
+ * no such node, it is a prospect itself. */
+void prospects_from_runs(const struct stored_runs *runs, struct prospects *prospects);
+
+/* From the columns `name`, `price` and perhaps `watts`, as for a ranking. */
+bool prospects_read_prices(const char *path, struct prospects *prospects,
+                           char currency[CURRENCY_BYTES], struct error *error);

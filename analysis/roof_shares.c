@@ -1,0 +1,64 @@
+#include "analysis/roof_shares.h"
+
+#include "base/list.h"
+#include "base/near.h"
+#include "base/text.h"
+
+#include <math.h>
+#include <stdlib.h>
+#include <string.h>
+
+extern const char shares_table[];
+
+static void widen(struct roof_share *share, double reached) {
+    share->least = fmin(share->least, fmin(reached, 1));
+    share->most = fmax(share->most, fmin(reached, 1));
+}
+
+static void add_measured(const struct stored_runs *runs, struct roof_share *share) {
+    struct names devices = {0};
+    for (size_t i = 0; i < runs->count; i++) {
+        FOR_EACH_ROW (row, runs->items[i]->results) {
+            if (row->ok && row_is_contender(row) && text_equal(row->name, share->name) &&
+                row_number(row, "roof_fraction") > 0 && !text_has_word(row->flags, "cached") &&
+                !text_has_word(row->flags, "above-roof")) {
+                widen(share, row_number(row, "roof_fraction"));
+                names_add(&devices, row->device_name);
+            }
+        }
+    }
+    share->devices = devices.count;
+    free(devices.items);
+}
+
+bool roof_shares_find(const struct stored_runs *runs, struct roof_shares *shares,
+                      struct error *error) {
+    *shares = (struct roof_shares){0};
+    const struct csv_table *table = &shares->table;
+    if (!csv_parse(shares_table, strlen(shares_table), ',', false, &shares->table, error))
+        return false;
+    for (size_t row = 0; row < table->row_count; row++) {
+        struct roof_share *share = LIST_ADD(*shares);
+        *share = (struct roof_share){csv_cell(table, row, "case"),
+                                     csv_cell(table, row, "unit"),
+                                     csv_cell_number(table, row, "flops"),
+                                     csv_cell_number(table, row, "bytes"),
+                                     NAN,
+                                     NAN};
+        add_measured(runs, share);
+        const size_t end = share->devices < 2 ? table->column_count : 0;
+        for (size_t column = csv_column(table, "bytes") + 1; column < end; column++) {
+            double reached = 0;
+            if (text_to_number(csv_row(table, row)[column], &reached)) {
+                widen(share, reached);
+                share->devices++;
+            }
+        }
+    }
+    return true;
+}
+
+void roof_shares_free(struct roof_shares *shares) {
+    free(shares->items);
+    csv_free(&shares->table);
+}
