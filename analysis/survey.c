@@ -33,6 +33,9 @@ const struct parameter survey_keys[SURVEY_KEYS + 1] = {
 /* An InfiniBand adapter and its port of a switch, as in the thesis. */
 #define USUAL_NETWORK_WATTS 10
 
+/* A quotient that is whole on paper must not gain a node by rounding. */
+#define WHOLE_ON_PAPER (1 - 1e-12)
+
 const char *const medium_names[MEDIA + 1] = {"iso", "vti", "tti"};
 
 int medium_of_case(const char *name) {
@@ -107,7 +110,8 @@ void survey_project(const double *survey, struct prospect *prospect) {
     const double kept = 1 - or_else(prospect->loss, 0);
     for (int end = LOW; end < ENDS; end++) {
         const double rate = prospect->rates[HIGH - end] * kept;
-        prospect->nodes[end] = fmax(ceil(survey_updates(survey) / seconds / rate), for_a_shot);
+        prospect->nodes[end] =
+            fmax(ceil(survey_updates(survey) / seconds / rate * WHOLE_ON_PAPER), for_a_shot);
         prospect->megawatts[end] = prospect->nodes[end] * watts / 1e6;
     }
     const double nodes = prospect->nodes[MIDDLE];

@@ -7,7 +7,7 @@
 #include <stdlib.h>
 
 void timeline_start(struct timeline *timeline, struct device *device) {
-    timeline->count = timeline->read = 0;
+    timeline->count = timeline->read = timeline->lead_in = 0;
     timeline->traced =
         timeline->may_trace && device->backend->start_tracer && device->backend->start_tracer();
     device->timeline = timeline;
@@ -66,6 +66,9 @@ void timeline_stop(struct device *device) {
     while (timeline->read < timeline->count)
         read_oldest(device);
     device->timeline = NULL;
+    timeline->read = timeline->count -= timeline->lead_in;
+    for (size_t i = 0; i < timeline->count; i++)
+        timeline->commands[i] = timeline->commands[timeline->lead_in + i];
     double origin = INFINITY;
     for (size_t i = 0; i < timeline->count; i++) {
         const struct command_times *times = &timeline->commands[i].times;

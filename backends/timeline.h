@@ -28,6 +28,7 @@ struct timeline {
     } * commands;
     bool may_trace; /* its owner allows a vendor's tracer, which is lighter but may crash */
     bool traced;
+    size_t lead_in; /* its owner may set it: so many first commands are dropped at the end */
 };
 
 /* Empties the timeline, which is zeroed or was used before, and has an idle device record into it.

@@ -1,6 +1,5 @@
 #include "harness/explain.h"
 
-#include "backends/backend.h"
 #include "harness/trace.h"
 
 #include <stdlib.h>
@@ -18,8 +17,13 @@ void explain_with_picture(struct rig *rig, const char *path) {
 }
 
 static double run_recorded(struct rig *rig, struct timeline *timeline, size_t jobs) {
-    rig_make_room(rig, jobs);
+    rig_make_room(rig, jobs + 1);
     timeline_start(timeline, rig->job.device);
+    /* A tracer sets up its buffers at the first commands that it meets, which takes milliseconds.
+     */
+    if (timeline->traced)
+        rig_run(rig, 1);
+    timeline->lead_in = timeline->count;
     const double seconds = rig_run(rig, jobs);
     timeline_stop(rig->job.device);
     team_agree(rig->team, rig->job.device);
@@ -63,9 +67,6 @@ static void save_trace(const struct task *task, struct rig *rig, const struct ti
 static void record_timeline(const struct task *task, struct rig *rig, struct outcome *outcome) {
     struct timeline timeline = {.may_trace = !rig->team};
     activity_note(rig->activity, "profiling");
-    /* A tracer prepares each kernel as it first meets it. */
-    if (rig->job.device->backend->start_tracer)
-        run_recorded(rig, &timeline, 1);
     /* The check left the clocks low and the caches cold, which a short job would show. */
     if (outcome->seconds.median < 1)
         rig_time(rig, outcome->timing.jobs_per_sample);

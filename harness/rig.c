@@ -156,10 +156,12 @@ static void judge(double tolerance, struct deviation deviation, int overrun, str
 }
 
 static void pool_checks(const struct team *team, struct check *check) {
-    struct error complaint;
-    error_set(&complaint, "%s", check->complaint);
-    check->passed = team_succeeded(team, check->passed, &complaint);
-    TEXT_SET(check->complaint, "%s", complaint.message);
+    if (!team)
+        return;
+    char complaint[sizeof check->complaint];
+    TEXT_SET(complaint, "in the part of rank %d, %s", team->member, check->complaint);
+    check->passed = !team_adopt(team, !check->passed, complaint, sizeof complaint);
+    TEXT_SET(check->complaint, "%s", complaint);
     check->error = team_largest(team, check->error);
     check->upload_seconds = team_largest(team, check->upload_seconds);
     check->download_seconds = team_largest(team, check->download_seconds);

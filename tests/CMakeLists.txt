@@ -31,6 +31,10 @@ archbench_stand_in(cuda cuda)
 archbench_stand_in(cupti cupti)
 target_link_libraries(stand_in_cupti PRIVATE stand_in_cuda)
 set_target_properties(stand_in_cupti PROPERTIES SOVERSION 15) # the stand-in driver's release
+if(TARGET archbench-mpi)
+  archbench_stand_in(network network)
+  target_link_libraries(stand_in_network PRIVATE MPI::MPI_C)
+endif()
 
 file(GLOB_RECURSE test_sources CONFIGURE_DEPENDS *_test.c support/*.c)
 add_executable(archbench-tests ${test_sources})
@@ -39,7 +43,7 @@ target_link_libraries(archbench-tests PRIVATE archbench_core ${CRITERION_LIBRARY
 target_compile_definitions(archbench-tests PRIVATE "SOURCE_FOLDER=\"${PROJECT_SOURCE_DIR}\"")
 archbench_add_workload(archbench-tests tests/backends/probe)
 archbench_register(archbench-tests WORKLOADS ${ARCHBENCH_WORKLOADS} BACKENDS ${ARCHBENCH_BACKENDS})
-add_dependencies(archbench-tests archbench archbench-faulty archbench-cards)
+add_dependencies(archbench-tests programs archbench-faulty archbench-cards)
 
 find_path(CUDA_INCLUDE_DIR cuda.h HINTS ${ARCHBENCH_CUDA_HOME} PATH_SUFFIXES include)
 if(CUDA_INCLUDE_DIR)

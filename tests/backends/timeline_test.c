@@ -81,6 +81,26 @@ Test(timeline, cupti_gives_them_and_events_stand_in_when_it_is_busy) {
     cr_expect_not(record_on_stand_in(true, true).traced);
 }
 
+static void record_after_a_lead_in(struct device *device) {
+    struct buffer buffer;
+    struct timeline timeline = {.may_trace = true};
+    device_allocate(device, sizeof source, &buffer);
+    timeline_start(&timeline, device);
+    device_upload(device, &buffer, 0, source, sizeof source);
+    timeline.lead_in = timeline.count;
+    device_fill(device, &buffer, 0, 1, 8);
+    timeline_stop(device);
+    cr_assert(device_finish(device) && timeline.count == 1);
+    cr_expect_str_eq(timeline.commands->name, "fill");
+    cr_expect_eq(fmin(timeline.commands->times.queued, timeline.commands->times.started), 0);
+    timeline_free(&timeline);
+    device_release(device, &buffer);
+}
+
+Test(timeline, a_lead_in_is_dropped) {
+    on_every_device(record_after_a_lead_in);
+}
+
 Test(timeline, a_lost_record_leaves_times_unknown_and_not_shifted) {
     setenv("CUPTI_LOSSY", "1", 1);
     const struct timeline timeline = record_on_stand_in(true, false);

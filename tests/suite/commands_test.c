@@ -14,7 +14,7 @@ Test(commands, help_has_examples_and_version_has_a_number) {
 Test(commands, every_option_is_in_the_manual) {
     cr_expect_str_empty(
         succeed("for entry in run:usage report:report compare:regressions history:regressions "
-                "check:tender rank:tender; do "
+                "check:tender rank:tender fleet:cluster project:projection; do "
                 "for option in $(archbench ${entry%%:*} --help | grep -oE '^ +--[a-z-]+'); do "
                 "grep -q -- \"\\`$option[ \\`]\" \"$SOURCE/docs/${entry#*:}.md\" || "
                 "echo $entry $option; done; done"));

@@ -53,6 +53,10 @@ static void result_cells(struct csv_writer *out, const struct made_row *row, dou
     csv_number(out, "upload_seconds", on_cpu(row) ? NAN : row->transfer_seconds);
     csv_number(out, "flops", 6 * WORK);
     csv_number(out, "bytes", 8 * WORK);
+    csv_number(out, "roof_fraction", row->roof_fraction > 0 ? row->roof_fraction : NAN);
+    csv_number(out, "ranks", fmax(row->ranks, 1));
+    csv_text(out, "split", row->ranks > 0 ? "2x2x1" : "");
+    csv_number(out, "compute_seconds", row->ranks > 0 ? row->compute_share * WORK / rate : NAN);
     csv_number(out, "watts", watts);
     csv_number(out, "joules", watts * WORK / rate);
     csv_text(out, "energy_source", isnan(watts) ? "" : meter);

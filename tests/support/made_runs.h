@@ -17,6 +17,8 @@ struct made_row {
     double transfer_seconds;
     double watts;
     const char *meter; /* of those watts: (rapl for the cpu, nvml for a card), or model */
+    double roof_fraction;
+    double ranks, compute_share; /* of a row over MPI */
 };
 
 enum { MOST_MADE_ROWS = 32 };
