@@ -18,7 +18,7 @@ const struct command mpi_run_command = {
             {0}},
     .passes_on = run_option_table,
     .examples = "  mpirun -n 4 archbench-mpi run rtm-iso --device cpu --sweep ranks\n"
-                "  srun --kill-on-bad-exit archbench-mpi run rtm --device cuda --size large\n",
+                "  srun --mpi=pmix --kill-on-bad-exit archbench-mpi run rtm --device cuda\n",
 };
 
 static bool keep_stencils(const struct words *names, struct run_request *request,

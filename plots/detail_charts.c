@@ -134,11 +134,12 @@ void chart_frames(const struct lineup *lineup, const struct details *details, co
 static void chart_over_time(const struct lineup *lineup, const struct details *details,
                             const char *column, double factor, struct curve_axis axis,
                             const char *heading, struct album *album) {
-    struct curves curves = {{"Minutes since the run began", ""}, axis};
+    struct curves curves = {{"Minutes since the load began", ""}, axis};
     for (size_t i = 0; i < lineup->devices.count; i++) {
         const struct entrant *device = &lineup->devices.items[i];
         const struct csv_table *load = &details_of(lineup, details, device->run)->load;
         const char *current = "";
+        const double began = load->row_count > 0 ? csv_cell_number(load, 0, "elapsed") : 0;
         curves_start(&curves, device->label.text, device->colour, CURVE_SOLID);
         for (size_t line = 0; line < load->row_count; line++) {
             if (!text_equal(csv_cell(load, line, "device"), device->handle))
@@ -146,7 +147,7 @@ static void chart_over_time(const struct lineup *lineup, const struct details *d
             if (!text_equal(current, csv_cell(load, line, "case")))
                 curves_point(&curves, NAN, NAN);
             current = csv_cell(load, line, "case");
-            curves_point(&curves, csv_cell_number(load, line, "elapsed") / 60,
+            curves_point(&curves, fmax(csv_cell_number(load, line, "elapsed") - began, 0) / 60,
                          factor * csv_cell_number(load, line, column));
         }
     }
