@@ -35,12 +35,17 @@ static void acoustics_naive(const struct cpu_call *call) {
     }
 }
 
-/* Every cell is first taken for open air, and the few that are not are put right. */
-KERNEL_INLINE void step_vector(const struct step *step, size_t cell) {
+KERNEL_INLINE vf32 sum_around(const struct step *step, size_t cell) {
     const float *now = step->now + cell;
-    const vf32 sum = (simd_load_near(now, -1) + simd_load_near(now, 1)) +
-                     (simd_load(now - step->grid.pitch) + simd_load(now + step->grid.pitch)) +
-                     (simd_load(now - step->grid.plane) + simd_load(now + step->grid.plane));
+    return (simd_load_near(now, -1) + simd_load_near(now, 1)) +
+           (simd_load(now - step->grid.pitch) + simd_load(now + step->grid.pitch)) +
+           (simd_load(now - step->grid.plane) + simd_load(now + step->grid.plane));
+}
+
+/* Every cell is first taken for open air, and the few that are not are put right. */
+KERNEL_INLINE void step_near_walls(const struct step *step, size_t cell) {
+    const float *now = step->now + cell;
+    const vf32 sum = sum_around(step, cell);
     const vf32 before = simd_load(step->before + cell);
     simd_store(step->before + cell, ACOUSTICS_THIRD * sum - before);
     for (uint32_t lanes = simd_bits(simd_widen_bytes(step->kinds + cell) != 0);
@@ -51,6 +56,24 @@ KERNEL_INLINE void step_vector(const struct step *step, size_t cell) {
     }
 }
 
+KERNEL_INLINE void step_line(const struct step *step, size_t cell) {
+    uint64_t kinds[2];
+    memcpy(kinds, step->kinds + cell, sizeof kinds);
+    if (__builtin_expect((kinds[0] | kinds[1]) != 0, 0)) {
+        for (size_t i = 0; i < LINE_VECTORS; i++)
+            step_near_walls(step, cell + i * F32_LANES);
+        return;
+    }
+    vf32 next[LINE_VECTORS];
+    UNROLL
+    for (size_t i = 0; i < LINE_VECTORS; i++)
+        next[i] = ACOUSTICS_THIRD * sum_around(step, cell + i * F32_LANES) -
+                  simd_load(step->before + cell + i * F32_LANES);
+    UNROLL
+    for (size_t i = 0; i < LINE_VECTORS; i++)
+        simd_store(step->before + cell + i * F32_LANES, next[i]);
+}
+
 KERNEL_INLINE void step_strip(struct step step, size_t first, size_t cells, size_t planes,
                               size_t ahead) {
     for (size_t line = first; line < first + cells; line += CACHE_LINE / sizeof(float)) {
@@ -58,13 +81,11 @@ KERNEL_INLINE void step_strip(struct step step, size_t first, size_t cells, size
         for (size_t plane = 0; plane < planes; plane++) {
             const size_t cell = line + plane * step.grid.plane;
             if (ahead) {
-                simd_prefetch(step.now + cell + step.grid.plane, ahead);
-                simd_prefetch(step.before + cell, ahead);
-                simd_prefetch(step.kinds + cell, ahead / 2);
+                simd_prefetch_near(step.now + cell + step.grid.plane, ahead);
+                simd_prefetch_near(step.before + cell, ahead);
+                simd_prefetch_near(step.kinds + cell, ahead / 2);
             }
-            UNROLL
-            for (size_t i = 0; i < LINE_VECTORS; i++)
-                step_vector(&step, cell + i * F32_LANES);
+            step_line(&step, cell);
         }
     }
 }
