@@ -6,12 +6,13 @@
 #include "base/list.h"
 #include "base/text.h"
 
-#include <dirent.h>
 #include <errno.h>
+#include <fts.h>
 #include <math.h>
 #include <stdarg.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 /* Like nodes report a little more or less, and one that lacks a module of 24 has 4 % less. */
 #define MEMORY_TOLERANCE 0.02
@@ -70,65 +71,139 @@ static size_t join_group(struct fleet *fleet, const struct stored_run *run) {
     return i;
 }
 
-static bool same_host(const struct stored_run *a, const struct stored_run *b) {
-    return text_equal(stored_fact(a, "host"), stored_fact(b, "host"));
-}
-
-static void add_node(struct fleet *fleet, const char *name, const struct stored_runs *found,
-                     const struct stored_run *latest) {
-    struct fleet_node *node = LIST_ADD(fleet->nodes);
-    const char *attempt = stored_fact(latest, "rules_batch");
-    TEXT_SET(node->name, "%s", name);
-    for (size_t i = 0; i < found->count; i++) {
-        if (found->items[i] == latest ||
-            (*attempt && text_equal(stored_fact(found->items[i], "rules_batch"), attempt)))
-            *LIST_ADD(node->runs) = found->items[i];
-    }
-    node->group = join_group(fleet, latest);
-}
-
-/* A node has its folder's name, unless that holds several hosts, as one for each rack would. */
-static void add_folder(struct fleet *fleet, const char *path) {
-    struct stored_runs found = {0};
+/* A run folder below the fleet's. */
+struct found_run {
+    char name[256], host[256]; /* of its node */
+    struct stored_run *run;    /* NULL if it cannot be read */
     struct error error;
-    if (!stored_runs_add(&found, path, NULL, &error)) {
-        fleet_blame(fleet, path_base_name(path), FAULT_INVALID, "its files", "%s", error.message);
-        stored_runs_free(&found);
+    double moment;
+};
+
+struct found_runs {
+    size_t count;
+    struct found_run *items;
+};
+
+/* After the folder on its path that has its host's name, or else after the topmost. */
+static void name_node(struct found_run *found, const FTSENT *entry) {
+    for (; entry->fts_level > 0; entry = entry->fts_parent) {
+        TEXT_SET(found->name, "%s", entry->fts_name);
+        if (host_names_agree(entry->fts_name, found->host))
+            return;
+    }
+}
+
+static void read_run(const FTSENT *entry, struct found_run *found) {
+    found->run = stored_run_load(entry->fts_path, &found->error);
+    if (found->run)
+        TEXT_SET(found->host, "%s", stored_fact(found->run, "host"));
+    else
+        file_find_value(path_join(entry->fts_path, "machine.csv").text, "host,", found->host,
+                        sizeof found->host);
+    name_node(found, entry);
+    found->moment = found->run ? text_to_moment(found->run->started) : NAN;
+    if (isnan(found->moment))
+        found->moment = (double)entry->fts_statp->st_mtime;
+}
+
+static bool find_runs(const char *folder, struct found_runs *found, struct error *error) {
+    enum { DEEPEST = 5 };
+    FTS *walk = fts_open((char *[]){(char *)folder, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
+    FTSENT *entry = walk ? fts_read(walk) : NULL;
+    const bool readable =
+        (entry && entry->fts_info == FTS_D) || FAIL(error, "cannot read %s: %s", folder,
+                                                    strerror(!entry             ? errno
+                                                             : entry->fts_errno ? entry->fts_errno
+                                                                                : ENOTDIR));
+    while (readable && (entry = fts_read(walk))) {
+        if (entry->fts_name[0] == '.' || entry->fts_level == DEEPEST ||
+            text_has_word("plots outputs traces pictures", entry->fts_name))
+            fts_set(walk, entry, FTS_SKIP);
+        if (entry->fts_info == FTS_D && entry->fts_name[0] != '.' && stored_is_run(entry->fts_path))
+            read_run(entry, LIST_ADD(*found));
+    }
+    if (walk)
+        fts_close(walk);
+    return readable;
+}
+
+/* A topmost folder that holds several hosts, as one for each rack does, names none of them. */
+static void tell_hosts_apart(struct found_runs *found) {
+    bool *mixed = list_of(found->count, sizeof *mixed);
+    for (size_t i = 0; i < found->count * found->count; i++) {
+        const struct found_run *a = &found->items[i / found->count];
+        const struct found_run *b = &found->items[i % found->count];
+        mixed[i / found->count] |=
+            text_equal(a->name, b->name) && *a->host && *b->host && !text_equal(a->host, b->host);
+    }
+    for (size_t i = 0; i < found->count; i++) {
+        if (mixed[i])
+            TEXT_SET(found->items[i].name, "%s", found->items[i].host);
+    }
+    free(mixed);
+}
+
+static int by_node_then_time(const void *left, const void *right) {
+    const struct found_run *a = left;
+    const struct found_run *b = right;
+    const int order = strverscmp(a->name, b->name);
+    return order ? order : (a->moment > b->moment) - (a->moment < b->moment);
+}
+
+/* From all of one node's, the oldest first. */
+static void add_node(struct fleet *fleet, const struct found_run *found, size_t count) {
+    const struct found_run *latest = &found[count - 1];
+    if (!latest->run) {
+        fleet_blame(fleet, latest->name, FAULT_INVALID, "its files", "%s", latest->error.message);
         return;
     }
-    bool one_host = true;
-    for (size_t i = 0; i < found.count; i++)
-        one_host &= same_host(found.items[i], found.items[0]);
-    for (size_t i = 0; i < found.count; i++) {
-        size_t later = i + 1;
-        while (later < found.count && !same_host(found.items[i], found.items[later]))
-            later++;
-        if (later == found.count)
-            add_node(fleet, one_host ? path_base_name(path) : stored_fact(found.items[i], "host"),
-                     &found, found.items[i]);
-        *LIST_ADD(fleet->all) = found.items[i];
+    struct fleet_node *node = LIST_ADD(fleet->nodes);
+    const char *attempt = stored_fact(latest->run, "rules_batch");
+    TEXT_SET(node->name, "%s", latest->name);
+    for (const struct found_run *each = found; each <= latest; each++) {
+        if (each == latest ||
+            (each->run && *attempt && text_equal(stored_fact(each->run, "rules_batch"), attempt)))
+            *LIST_ADD(node->runs) = each->run;
     }
-    free(found.items);
+    node->group = join_group(fleet, latest->run);
+    bool has_result = false;
+    FOR_EACH_ROW (row, latest->run->results)
+        has_result |= !text_equal(row->status, "skipped");
+    if (!has_result)
+        fleet_blame(fleet, node->name, FAULT_MISSING, "its results", "it ran no case");
 }
 
 bool fleet_read(const char *folder, struct fleet *fleet, struct error *error) {
     if (stored_is_run(folder))
         return FAIL(error, "%s is one run; name the folder above it, which has one for each node",
                     folder);
-    struct dirent **entries = NULL;
-    const int count = scandir(folder, &entries, NULL, versionsort);
-    if (count < 0)
-        return FAIL(error, "cannot read %s: %s", folder, strerror(errno));
-    for (int i = 0; i < count; i++) {
-        const struct path path = path_join(folder, entries[i]->d_name);
-        if (entries[i]->d_name[0] != '.' && stored_holds_runs(path.text))
-            add_folder(fleet, path.text);
-        free(entries[i]);
+    struct found_runs found = {0};
+    const bool read = find_runs(folder, &found, error);
+    tell_hosts_apart(&found);
+    if (found.count > 0)
+        qsort(found.items, found.count, sizeof *found.items, by_node_then_time);
+    for (size_t first = 0, i = 0; i < found.count; i++) {
+        if (found.items[i].run)
+            *LIST_ADD(fleet->all) = found.items[i].run;
+        if (i + 1 < found.count && text_equal(found.items[i + 1].name, found.items[i].name))
+            continue;
+        add_node(fleet, &found.items[first], i + 1 - first);
+        first = i + 1;
     }
-    free(entries);
-    return fleet->nodes.count + fleet->faults.count > 0 ||
-           FAIL(error, "%s holds no run; start `archbench run --out %s/%%h` on each node", folder,
-                folder);
+    free(found.items);
+    return read;
+}
+
+const struct fleet_node *fleet_find_copy(const struct fleet *fleet) {
+    for (const struct fleet_node *node = fleet->nodes.items;
+         node && node < fleet->nodes.items + fleet->nodes.count; node++) {
+        const char *host = stored_fact(node->runs.items[0], "host");
+        for (size_t i = 0; !host_names_agree(node->name, host) && i < fleet->nodes.count; i++) {
+            if (host_names_agree(fleet->nodes.items[i].name, host))
+                return node;
+        }
+    }
+    return NULL;
 }
 
 void fleet_call_roll(struct fleet *fleet, const struct hosts *hosts) {

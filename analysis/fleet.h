@@ -47,6 +47,9 @@ struct fleet {
 bool fleet_read(const char *folder, struct fleet *fleet, struct error *error);
 void fleet_free(struct fleet *fleet);
 
+/* A node whose run was made on another of them; or NULL. */
+const struct fleet_node *fleet_find_copy(const struct fleet *fleet);
+
 /* A rate is slow if it is below its group's median by more than this share, with its interval. */
 void fleet_compare(struct fleet *fleet, double threshold);
 

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/sheet.h"
+#include "base/sizes.h"
 #include "base/text.h"
 
 #include <ctype.h>
@@ -51,23 +52,39 @@ static bool add_pattern(struct host pattern, struct hosts *hosts, struct error *
 }
 
 static bool is_heading(const char *word) {
-    return strcasecmp(word, "host") == 0 || strcasecmp(word, "hosts") == 0 ||
-           strcasecmp(word, "hostname") == 0 || strcasecmp(word, "name") == 0;
+    static const char *const headings[] = {"host", "hosts", "hostname", "name", "node", "nodes"};
+    bool found = false;
+    for (size_t i = 0; i < COUNT_OF(headings); i++)
+        found |= strcasecmp(word, headings[i]) == 0;
+    return found;
+}
+
+/* Without the user and the slots of "root@node1:16". */
+static struct host bare_name(const char *word, size_t length) {
+    const char *at = memchr(word, '@', length);
+    const char *start = at ? at + 1 : word;
+    struct host host;
+    TEXT_SET(host.name, "%.*s", (int)size_min(length - (size_t)(start - word), strcspn(start, ":")),
+             start);
+    text_flatten(host.name);
+    return host;
 }
 
 static bool parse(const char *text, struct hosts *hosts, struct error *error) {
     static const char separators[] = ",;\" \t\r\n";
+    text += strspn(text, separators);
+    const char *second_line = text + strcspn(text, "\r\n");
+    const bool by_lines = second_line[strspn(second_line, separators)] || strchr(text, '=');
     while (*(text += strspn(text, separators))) {
         size_t length = 0;
         for (bool within = false; text[length] && (within || !strchr(separators, text[length]));
              length++)
             within = text[length] == '[' || (within && text[length] != ']');
-        struct host word;
-        TEXT_SET(word.name, "%.*s", (int)length, text);
-        text_flatten(word.name);
-        text += *text == '#' ? strcspn(text, "\r\n") : length;
-        if (*word.name != '#' && !strchr(word.name, '=') &&
-            !(hosts->count == 0 && is_heading(word.name)) && !add_pattern(word, hosts, error))
+        const struct host word = bare_name(text, length);
+        text += by_lines || *text == '#' ? strcspn(text, "\r\n") : length;
+        if (*word.name && *word.name != '#' &&
+            !(by_lines && hosts->count == 0 && is_heading(word.name)) &&
+            !add_pattern(word, hosts, error))
             return false;
     }
     return hosts->count > 0 || FAIL(error, "it names no host");
@@ -80,6 +97,7 @@ static int by_name(const void *a, const void *b) {
 static bool looks_like_a_file(const char *source) {
     const char *ending = strrchr(source, '.');
     return access(source, F_OK) == 0 || strchr(source, '/') ||
+           text_has_word("hosts hostfile machinefile nodefile", source) ||
            (ending && text_has_word(".txt .csv .list", ending));
 }
 

@@ -12,9 +12,8 @@ struct hosts {
     } * items; /* the caller frees them */
 };
 
-/* `source` is a file, or else the list itself. Names are apart by commas or white space, and may
- * have Slurm's ranges, as in node[01-16,20]. A hostfile's comments and `slots=4` are passed over.
- */
+/* `source` is a file, or else the list itself. Names may have Slurm's ranges, as in node[01-16,20].
+ * Of several lines, as a hostfile or a spreadsheet has them, only each first word counts. */
 bool hosts_read(const char *source, struct hosts *hosts, struct error *error);
 
 /* Letter case does not count, nor does a domain that only one of them has. */

@@ -113,6 +113,8 @@ static void predict(const struct machine *machine, const struct roof_share *shar
     if (isnan(known))
         TEXT_SET(prospect->remarks, "%.0f to %.0f %% of its roof, as %zu measured devices reach",
                  100 * share->least, 100 * share->most, share->devices);
+    if (known > 1.05 * roof)
+        TEXT_SET(prospect->remarks, "its rate is more than its bandwidth or flops allow");
     if (!text_equal(machine->source, "given") && isnan(known))
         TEXT_ADD(prospect->remarks, "; ", "its hardware is %s", machine->source);
 }

@@ -13,29 +13,41 @@ static bool is_tuned_over_mpi(const struct stored_row *row) {
            text_equal(row->variant, "tuned") && medium_of_case(row->name) >= 0;
 }
 
-/* Of those on that kind of device, the one with the most ranks; NULL if there is none. */
-static const struct stored_row *widest_over_mpi(const struct stored_runs *runs,
-                                                const struct stored_row *like) {
-    const struct stored_row *widest = NULL;
+static bool is_crowded(const struct stored_row *row) {
+    return text_has_word(row->flags, "crowded");
+}
+
+/* The most ranks, unless they were crowded or did not overlap their exchange. */
+static bool tells_more(const struct stored_row *a, const struct stored_row *b) {
+    const int flaws = 2 * (is_crowded(a) - is_crowded(b)) + text_has_word(a->flags, "no-overlap") -
+                      text_has_word(b->flags, "no-overlap");
+    return flaws ? flaws < 0 : a->ranks != b->ranks ? a->ranks > b->ranks : a->rate > b->rate;
+}
+
+/* Of those on that kind of device; NULL if there is none. */
+static const struct stored_row *best_over_mpi(const struct stored_runs *runs,
+                                              const struct stored_row *like) {
+    const struct stored_row *best = NULL;
     for (size_t i = 0; i < runs->count; i++) {
         FOR_EACH_ROW (row, runs->items[i]->results) {
             if (is_tuned_over_mpi(row) && text_equal(row->name, like->name) &&
-                text_equal(row->device_name, like->device_name) &&
-                (!widest || row->ranks > widest->ranks ||
-                 (row->ranks == widest->ranks && row->rate > widest->rate)))
-                widest = row;
+                text_equal(row->device_name, like->device_name) && (!best || tells_more(row, best)))
+                best = row;
         }
     }
-    return widest;
+    return best;
 }
 
+/* Crowded ranks wait for their processor, which is no communication. */
 static void take_loss(struct prospect *prospect, const struct stored_row *row) {
-    if (!row || row->ranks < 2)
+    if (row && is_crowded(row))
+        TEXT_ADD(prospect->remarks, "; ", "the ranks over MPI were crowded");
+    if (!row || row->ranks < 2 || is_crowded(row))
         return;
     prospect->loss = 1 - row_number(row, "compute_seconds") / row_number(row, "seconds");
-    TEXT_ADD(prospect->remarks, "; ", "communication is that of %g ranks%s%s", row->ranks,
+    TEXT_SET(prospect->loss_remark, "communication is that of %g ranks%s%s", row->ranks,
              stored_fact_number(row->run, "mpi.hosts") > 1 ? "" : " on one host",
-             text_has_word(row->flags, "crowded") ? ", crowded" : "");
+             text_has_word(row->flags, "no-overlap") ? ", without overlap" : "");
 }
 
 /* Of the devices that did the work. */
@@ -92,7 +104,7 @@ static const struct stored_row *add_node(const struct stored_runs *runs, const s
     if (figure.devices > 1 && !figure.together)
         TEXT_SET(prospect->remarks, "the rate is added up from devices that ran alone");
     remark_on(prospect, row, figure.metering);
-    const struct stored_row *over_mpi = widest_over_mpi(runs, row);
+    const struct stored_row *over_mpi = best_over_mpi(runs, row);
     take_loss(prospect, over_mpi);
     return over_mpi;
 }
@@ -133,7 +145,7 @@ void prospects_from_runs(const struct stored_runs *runs, struct prospects *prosp
         *LIST_ADD(used) = add_node(runs, &offers.items[i / MEDIA], (int)(i % MEDIA), prospects);
     for (size_t i = 0; i < runs->count; i++) {
         FOR_EACH_ROW (row, runs->items[i]->results) {
-            bool is_new = is_tuned_over_mpi(row) && widest_over_mpi(runs, row) == row;
+            bool is_new = is_tuned_over_mpi(row) && best_over_mpi(runs, row) == row;
             for (size_t j = 0; is_new && j < used.count; j++)
                 is_new = used.items[j] != row;
             if (is_new)
@@ -155,6 +167,11 @@ static bool read_price_row(const char *path, const struct csv_table *table, size
     if (!name) {
         error_set(error, "no machine is named '%s'; %s", written, suggest(written, known).text);
         return sheet_blame(path, table, row, "name", error);
+    }
+    for (size_t earlier = 0; earlier < row; earlier++) {
+        error_set(error, "'%s' has a price already; give it once", written);
+        if (names_find(known, csv_cell(table, earlier, "name")) == name)
+            return sheet_blame(path, table, row, "name", error);
     }
     if (!amount_read_price(path, table, row, currency, &price, error) ||
         !amount_read_watts(path, table, row, &watts, error))

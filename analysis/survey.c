@@ -89,6 +89,8 @@ static void settle_terms(const double *survey, struct prospect *prospect) {
                                       or_else(prospect->network_watts, USUAL_NETWORK_WATTS));
     if (prospect->power_remark && isnan(survey[SURVEY_WATTS]))
         TEXT_ADD(prospect->remarks, "; ", "%s", prospect->power_remark);
+    if (*prospect->loss_remark && isnan(survey[SURVEY_COMMUNICATION]))
+        TEXT_ADD(prospect->remarks, "; ", "%s", prospect->loss_remark);
     if (isnan(prospect->loss))
         TEXT_ADD(prospect->remarks, "; ", "communication is not counted");
     if (isnan(prospect->memory) && isnan(survey[SURVEY_CONCURRENT]))
@@ -118,6 +120,8 @@ void survey_project(const double *survey, struct prospect *prospect) {
     const double most = isnan(for_a_shot) ? fmin(or_else(survey[SURVEY_CONCURRENT], 1), nodes)
                                           : floor(nodes / for_a_shot);
     prospect->shots_at_once = fmin(fmin(most, survey[SURVEY_CONCURRENT]), survey[SURVEY_SHOTS]);
+    if (prospect->shots_at_once == survey[SURVEY_CONCURRENT])
+        TEXT_ADD(prospect->remarks, "; ", "shots spread over more nodes, at no further loss");
     prospect->storage_bytes = survey_record_bytes(survey) +
                               sizeof(float) * points_of(survey) * grid_medium_arrays(medium) +
                               prospect->shots_at_once * survey_wavefield_bytes(survey);

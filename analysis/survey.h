@@ -45,6 +45,7 @@ struct prospect {
     double watts, network_watts, memory, price;
     char remarks[400];
     const char *power_remark; /* of `watts`, until others are given; or NULL */
+    char loss_remark[96];     /* likewise, or empty */
 
     /* What survey_project works out, for the RTM stencils. */
     double nodes[ENDS], megawatts[ENDS];

@@ -74,6 +74,11 @@ bool run_folder_open(struct run_folder *folder, bool together, struct error *err
     for (size_t i = 0; i < (together ? RUN_FILE_COUNT : RUN_TOGETHER); i++) {
         const struct path path = path_join(folder->path.text, file_names[i]);
         folder->files[i] = fopen(path.text, "wxe"); /* of two runs at once, only one gets it */
+        if (!folder->files[i] && errno == EEXIST)
+            return FAIL(
+                error,
+                "another run has just taken %s; start one on each host, or give --out a new folder",
+                folder->path.text);
         if (!folder->files[i]) {
             error_set(error, "cannot create %s: %s", path.text, strerror(errno));
             return advise(error);

@@ -17,19 +17,6 @@ bool stored_is_run(const char *path) {
            access(path_join(path, "machine.csv").text, F_OK) == 0;
 }
 
-bool stored_holds_runs(const char *path) {
-    FTS *walk = fts_open((char *[]){(char *)path, NULL}, FTS_LOGICAL | FTS_NOCHDIR, NULL);
-    bool found = false;
-    for (FTSENT *entry; walk && !found && (entry = fts_read(walk));) {
-        found = entry->fts_info == FTS_D && stored_is_run(entry->fts_path);
-        if (entry->fts_level == DEEPEST)
-            fts_set(walk, entry, FTS_SKIP);
-    }
-    if (walk)
-        fts_close(walk);
-    return found;
-}
-
 bool stored_same_folder(const char *a, const char *b) {
     struct stat first;
     struct stat second;

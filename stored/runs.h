@@ -15,5 +15,4 @@ bool stored_runs_add(struct stored_runs *runs, const char *path,
 void stored_runs_free(struct stored_runs *runs);
 
 bool stored_is_run(const char *path);
-bool stored_holds_runs(const char *path); /* it is one, or has some below it */
 bool stored_same_folder(const char *a, const char *b);

@@ -33,6 +33,8 @@ static json_t *benchmark_of(const struct stored_row *row) {
              text_equal(row->size, "custom") ? row->parameters : row->size);
     if (text_equal(row->sweep, "threads"))
         TEXT_ADD(name, "/", "threads:%.0f", row->threads);
+    if (row->ranks > 1)
+        TEXT_ADD(name, "/", "ranks:%.0f", row->ranks);
     json_t *entry = json_pack("{s:s, s:I, s:i, s:s, s:s, s:i, s:i, s:I}", "name", name,
                               "family_index", (json_int_t)row->index, "per_family_instance_index",
                               0, "run_name", name, "run_type", "iteration", "repetitions", 1,

@@ -121,6 +121,13 @@ static void present(struct fleet *fleet, const struct arguments *arguments) {
     else if (!as_csv)
         printf("Passed: %zu node%s.\n", fleet->nodes.count, fleet->nodes.count > 1 ? "s" : "");
     fflush(stdout);
+    const struct fleet_node *copy = fleet_find_copy(fleet);
+    if (copy) {
+        struct error warning;
+        error_set(&warning, "the run of %s was made on %s", copy->name,
+                  stored_fact(copy->runs.items[0], "host"));
+        warn(&warning);
+    }
     if (fleet->groups.count > 1 && !option_value(arguments, EXPECT))
         warn(
             &(struct error){"the nodes differ in their hardware, and each is held only against its "
@@ -134,12 +141,16 @@ static enum exit_status judge_fleet(const struct arguments *arguments) {
     const char *host_list = option_value(arguments, HOSTS);
     double margin = 5;
     double threshold = 10;
-    const bool sound = arguments->operands.count == 1 &&
-                       option_number(arguments, MARGIN, 0, 99, &margin, &error) &&
-                       option_number(arguments, THRESHOLD, 0, 99, &threshold, &error) &&
-                       (!host_list || hosts_read(host_list, &hosts, &error)) &&
-                       fleet_read(arguments->operands.items[0], &fleet, &error) &&
-                       audit_nodes(&fleet, option_value(arguments, EXPECT), margin / 100, &error);
+    const bool sound =
+        arguments->operands.count == 1 &&
+        option_number(arguments, MARGIN, 0, 99, &margin, &error) &&
+        option_number(arguments, THRESHOLD, 0, 99, &threshold, &error) &&
+        (!host_list || hosts_read(host_list, &hosts, &error)) &&
+        fleet_read(arguments->operands.items[0], &fleet, &error) &&
+        (fleet.nodes.count + fleet.faults.count + hosts.count > 0 ||
+         FAIL(&error, "%s holds no run; start `archbench run --out DIR/%%h` on each node",
+              arguments->operands.items[0])) &&
+        audit_nodes(&fleet, option_value(arguments, EXPECT), margin / 100, &error);
     if (sound) {
         fleet_call_roll(&fleet, &hosts);
         fleet_compare(&fleet, threshold / 100);

@@ -14,10 +14,21 @@ struct figures {
     double survey[SURVEY_KEYS], design[DESIGN_KEYS];
 };
 
+static bool read_percent(const struct parameter *key, const char *setting, double *value,
+                         struct error *error) {
+    char bare[128];
+    TEXT_SET(bare, "%.*s", (int)strcspn(setting, "%"), setting);
+    return parameter_read(key, bare, value, error) &&
+           (*value == 0 || *value >= 1 || strchr(setting, '%') ||
+            FAIL(error, "--set %s may be a share or a percentage; write it as 14%%", setting));
+}
+
 static bool read_setting(const char *setting, bool designs, struct figures *figures,
                          struct error *error) {
     const struct parameter *of_survey = parameter_among(survey_keys, setting);
     const struct parameter *of_design = parameter_among(design_keys, setting);
+    if (of_survey == &survey_keys[SURVEY_COMMUNICATION])
+        return read_percent(of_survey, setting, &figures->survey[SURVEY_COMMUNICATION], error);
     if (of_survey)
         return parameter_read(of_survey, setting, &figures->survey[of_survey - survey_keys], error);
     if (of_design && !designs)

@@ -77,18 +77,31 @@ Test(fleet, a_node_that_lacks_a_card_fails_its_expectations) {
 Test(fleet, each_group_has_its_own_median_and_a_mended_node_counts_by_its_latest_run) {
     make_sound_nodes();
     MAKE_RUN("all/old1", {{"heat", 2e8, .device_name = "Model B"}});
-    MAKE_RUN("all/old2/first", {{"heat", 1e8, .device_name = "Model B"}});
+    MAKE_RUN("all/old2", {{"heat", 1e8, .device_name = "Model B"}});
     expect_faults("", "old2:slow");
     MAKE_RUN("all/old2/again", {{"heat", 2e8, .device_name = "Model B"}}, .day = 1);
     expect_faults("", "");
+}
+
+Test(fleet, racks_hold_nodes_and_a_node_that_ran_nothing_fails) {
+    MAKE_RUN("all/rack1/n1", {CPU}, .facts = "host,n1.example.org\n");
+    MAKE_RUN("all/rack1/n2", {CPU}, .facts = "host,n2\n");
+    MAKE_RUN("all/rack2/n3", .facts = "host,n3\n");
+    succeed("echo 'no,table' >all/rack1/n2/results.csv");
+    expect_faults("--hosts n1,n2,n3", "n2:invalid n3:missing");
+    MAKE_RUN("all/rack3/left", {{"heat", 1e8}}, .facts = "host,n5\n");
+    MAKE_RUN("all/rack3/right", {CPU}, .facts = "host,n6\n", .day = 1);
+    expect_faults("", "n2:invalid n3:missing n5:slow");
+    expect_reply("cp -r all/rack1/n1 all/n4 && archbench fleet all", 1, "n4 was made on n1");
+    expect_reply("mkdir none && archbench fleet none --hosts n1,n2", 1, "Failed: 2 nodes");
 }
 
 Test(fleet, hosts_come_from_ranges_and_from_files) {
     static const char *const lists[][2] = {{"n[08-10,12],gpu1", "gpu1 n08 n09 n10 n12"},
                                            {"r[1-2]n[1,3]", "r1n1 r1n3 r2n1 r2n3"},
                                            {"hostfile", "a b.example.org c1 c2"}};
-    write_text("hostfile",
-               "\xEF\xBB\xBFHost\r\n# rack [1\r\na slots=4\r\na\r\n\"b.example.org\"\r\nc[1-2]");
+    write_text("hostfile", "\xEF\xBB\xBFHost\r\n# rack [1\r\na slots = "
+                           "4\r\nroot@a:16\r\n\"b.example.org\",B\r\nc[1-2]");
     for (size_t i = 0; i < COUNT_OF(lists); i++) {
         struct hosts hosts = {0};
         struct error error;

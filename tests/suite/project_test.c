@@ -93,7 +93,11 @@ Test(project, a_run_over_mpi_gives_the_loss_to_communication) {
     expect_cell(&both, "offer", "nodes", 125);
     const struct csv_table job = csv_from(0, "archbench project job" SURVEY);
     expect_cell(&job, "job", "nodes", 125);
-    expect_contains(succeed("archbench project offer"), "communication is not counted");
+    MAKE_RUN("crowd", {{"rtm-iso", 1e9, .ranks = 8, .compute_share = 0.1, .flags = "crowded"}},
+             .facts = "mpi.ranks,8\n");
+    expect_contains(succeed("archbench project offer crowd"), "communication is not counted");
+    const struct csv_table all = csv_from(0, "archbench project offer crowd job" SURVEY);
+    expect_cell(&all, "offer", "nodes", 125);
 }
 
 Test(project, a_machine_is_predicted_from_the_shares_that_devices_reach) {
