@@ -6,6 +6,8 @@ root=$(cd "$(dirname "$(readlink -f "${BASH_SOURCE[0]}")")" && pwd)
 build=${ARCHBENCH_BUILD:-$root/build}
 # shellcheck source=scripts/packages.sh
 source "$root/scripts/packages.sh"
+# shellcheck source=scripts/old_glibc.sh
+source "$root/scripts/old_glibc.sh"
 
 usage() {
     cat <<'TEXT'
@@ -56,6 +58,21 @@ compile() {
     step cmake --build "$build" --parallel "$(nproc)" --target "$2"
 }
 
+# A compiler that the user names is the one to use, and --no-install fetches nothing.
+bundle() {
+    local archive=$build/archbench-bundle.tar.gz
+    if [[ -z ${CC:-} && $consent != never ]] && has_program micromamba &&
+        mkdir -p "$build" && use_old_glibc "$(cd "$build" && pwd)/toolchain"; then
+        build=$build/for-old-glibc
+    else
+        say "building with this system's libraries; with micromamba, it would start on glibc 2.28"
+    fi
+    compile OFF bundle
+    grep -E '^(The bundle needs|There is no NVRTC)' "$build/last-step.log" >&2 || true
+    [[ $build/archbench-bundle.tar.gz -ef $archive ]] || mv "$build/archbench-bundle.tar.gz" "$archive"
+    printf '%s\n' "$archive"
+}
+
 mode=run
 consent=ask
 passed=()
@@ -80,8 +97,7 @@ test)
     exec ctest --test-dir "$build" --verbose
     ;;
 bundle)
-    compile OFF bundle
-    printf '%s\n' "$build/archbench-bundle.tar.gz"
+    bundle
     ;;
 run)
     compile OFF programs

@@ -14,9 +14,17 @@ target_link_libraries(archbench_bundled PRIVATE archbench_suite)
 target_link_options(archbench_bundled PRIVATE LINKER:--disable-new-dtags)
 set_target_properties(archbench_bundled PROPERTIES
   BUILD_WITH_INSTALL_RPATH ON INSTALL_RPATH "$ORIGIN/../lib")
+add_custom_command(TARGET archbench_bundled POST_BUILD
+  COMMAND ${CMAKE_COMMAND} -DPROGRAM=$<TARGET_FILE:archbench_bundled>
+          -P ${CMAKE_CURRENT_LIST_DIR}/set_run_path.cmake
+  VERBATIM)
+
+add_executable(archbench-ship-ptx EXCLUDE_FROM_ALL tools/ship_ptx.c
+  ${ARCHBENCH_GENERATED}/archbench_registry.c)
+target_link_libraries(archbench-ship-ptx PRIVATE archbench_core)
 
 add_custom_target(bundle
   COMMAND ${PROJECT_SOURCE_DIR}/scripts/make_bundle.sh $<TARGET_FILE:archbench>
-          $<TARGET_FILE:archbench_bundled> ${PROJECT_BINARY_DIR}
+          $<TARGET_FILE:archbench_bundled> $<TARGET_FILE:archbench-ship-ptx> ${PROJECT_BINARY_DIR}
   VERBATIM)
-add_dependencies(bundle archbench archbench_bundled)
+add_dependencies(bundle archbench archbench_bundled archbench-ship-ptx)

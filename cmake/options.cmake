@@ -9,8 +9,9 @@ find_path(JANSSON_INCLUDE_DIR jansson.h REQUIRED)
 find_library(JANSSON_LIBRARY jansson REQUIRED)
 find_path(SNDFILE_INCLUDE_DIR sndfile.h REQUIRED)
 find_library(SNDFILE_LIBRARY sndfile REQUIRED)
-find_path(SAMPLERATE_INCLUDE_DIR samplerate.h REQUIRED)
-find_library(SAMPLERATE_LIBRARY samplerate REQUIRED)
+find_path(SOXR_INCLUDE_DIR soxr.h REQUIRED)
+find_library(SOXR_LIBRARY soxr REQUIRED)
+find_library(ICONV_LIBRARY iconv) # in glibc, but a prefix may bring GNU's own with its header
 find_package(Threads REQUIRED)
 
 # Multiply-adds are fused, as GPU compilers do. Nothing is reassociated: no -ffast-math.
@@ -23,7 +24,7 @@ add_library(archbench_options INTERFACE)
 target_compile_definitions(archbench_options INTERFACE _GNU_SOURCE)
 target_include_directories(archbench_options INTERFACE ${PROJECT_SOURCE_DIR})
 target_include_directories(archbench_options SYSTEM INTERFACE
-  ${XXHASH_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${SNDFILE_INCLUDE_DIR} ${SAMPLERATE_INCLUDE_DIR})
+  ${XXHASH_INCLUDE_DIR} ${JANSSON_INCLUDE_DIR} ${SNDFILE_INCLUDE_DIR} ${SOXR_INCLUDE_DIR})
 target_compile_options(archbench_options INTERFACE
   ${ARCHBENCH_MATH_FLAGS} ${ARCHBENCH_SANITIZER_FLAGS}
   -Wall -Wextra -Wshadow -Wvla -Wstrict-prototypes -Wmissing-prototypes -Wfloat-conversion
@@ -33,7 +34,7 @@ target_compile_options(archbench_options INTERFACE
 target_link_options(archbench_options INTERFACE ${ARCHBENCH_SANITIZER_FLAGS})
 target_link_libraries(archbench_options INTERFACE
   OpenMP::OpenMP_C Threads::Threads PNG::PNG JPEG::JPEG ${XXHASH_LIBRARY} ${JANSSON_LIBRARY}
-  ${SNDFILE_LIBRARY} ${SAMPLERATE_LIBRARY} ${CMAKE_DL_LIBS} m)
+  ${SNDFILE_LIBRARY} ${SOXR_LIBRARY} $<$<BOOL:${ICONV_LIBRARY}>:${ICONV_LIBRARY}> ${CMAKE_DL_LIBS} m)
 
 function(archbench_add_sources target)
   foreach(folder IN LISTS ARGN)

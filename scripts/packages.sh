@@ -64,7 +64,7 @@ find_missing() {
     need required libxxhash-dev xxhash-devel has_header xxhash.h
     need required libjansson-dev jansson-devel has_header jansson.h
     need required libsndfile1-dev libsndfile-devel has_header sndfile.h
-    need required libsamplerate0-dev libsamplerate-devel has_header samplerate.h
+    need required libsoxr-dev soxr-devel has_header soxr.h
     need optional libpapi-dev papi-libs has_library 'libpapi.so*'
     need optional opencl-c-headers opencl-headers has_header CL/cl.h
     need optional ocl-icd-libopencl1 ocl-icd has_library libOpenCL.so.1

@@ -119,6 +119,10 @@ bool toolkit_search(toolkit_loader load, int driver_major, struct error *error) 
 }
 
 bool nvrtc_load(int driver_major, struct error *error) {
+    const char *wish = getenv("ARCHBENCH_NVRTC");
+    if (wish && text_equal(wish, "none"))
+        return FAIL(error,
+                    "ARCHBENCH_NVRTC is none, and this is no bundle with kernels of its own");
     if (toolkit_search(load_nvrtc_from, driver_major, error))
         return true;
     return FAIL(error,

@@ -120,8 +120,11 @@ static bool cuda_fill(struct device *device, void *buffer, size_t offset, unsign
 }
 
 static bool cuda_build(struct device *device, struct program *program) {
-    char *image = cuda_compile(program->source, &program->constants,
-                               context_of(device)->card.architecture, &device->error);
+    const struct cuda_card *card = &context_of(device)->card;
+    char *image = card->shipment ? shipment_read(card->shipment, program->source,
+                                                 &program->constants, &device->error)
+                                 : cuda_compile(program->source, &program->constants,
+                                                card->architecture, &device->error);
     const bool loaded =
         image && check(device, "load the kernels", cuda.module_load(&program->handle, image));
     free(image);

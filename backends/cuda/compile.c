@@ -32,9 +32,7 @@ static char *fetch(void *program, int (*get_size)(void *, size_t *), int (*get)(
     return result;
 }
 
-static char *compile_program(void *program, int card_architecture, struct error *error) {
-    const int target = cuda_target_for(card_architecture);
-    const bool native = target == card_architecture;
+static char *compile_program(void *program, int target, bool native, struct error *error) {
     char architecture[48];
     TEXT_SET(architecture, "--gpu-architecture=%s_%d", native ? "sm" : "compute", target);
     const char *const options[] = {architecture, "--ftz=true"};
@@ -51,17 +49,32 @@ static char *compile_program(void *program, int card_architecture, struct error 
     return image;
 }
 
-char *cuda_compile(const struct kernel_source *source, const struct constants *constants,
-                   int card_architecture, struct error *error) {
-    char *text = kernels_assemble(source, constants, cuda_dialect);
+char *cuda_source_text(const struct kernel_source *source, const struct constants *constants) {
+    return kernels_assemble(source, constants, cuda_dialect);
+}
+
+static char *compile(const struct kernel_source *source, const struct constants *constants,
+                     int target, bool native, struct error *error) {
+    char *text = cuda_source_text(source, constants);
     char *image = NULL;
     void *program = NULL;
     if (text && nvrtc.create(&program, text, source->name, 0, NULL, NULL) == 0) {
-        image = compile_program(program, card_architecture, error);
+        image = compile_program(program, target, native, error);
         nvrtc.destroy(&program);
     } else {
         error_set(error, "out of memory");
     }
     free(text);
     return image;
+}
+
+char *cuda_compile(const struct kernel_source *source, const struct constants *constants,
+                   int card_architecture, struct error *error) {
+    const int target = cuda_target_for(card_architecture);
+    return compile(source, constants, target, target == card_architecture, error);
+}
+
+char *cuda_compile_ptx(const struct kernel_source *source, const struct constants *constants,
+                       int architecture, struct error *error) {
+    return compile(source, constants, architecture, false, error);
 }

@@ -11,3 +11,8 @@ int cuda_target_for(int card_architecture);
  * NULL on failure. */
 char *cuda_compile(const struct kernel_source *source, const struct constants *constants,
                    int card_architecture, struct error *error);
+char *cuda_compile_ptx(const struct kernel_source *source, const struct constants *constants,
+                       int architecture, struct error *error);
+
+/* What NVRTC is given. The caller frees it. */
+char *cuda_source_text(const struct kernel_source *source, const struct constants *constants);

@@ -18,31 +18,62 @@ static int driver_version(void) {
     return version;
 }
 
-/* Cards that this NVRTC can serve, in the driver's order. Returns their number. */
+static struct shipment shipment;
+static bool uses_shipment;
+
+/* The bundle's PTX serves where there is no NVRTC. */
+static bool find_kernels(struct error *error) {
+    uses_shipment = !nvrtc_load(driver_version() / 1000, error);
+    if (!uses_shipment || !shipment_find(&shipment))
+        return !uses_shipment;
+    return shipment.cuda_version <= driver_version() ||
+           FAIL(
+               error,
+               "the driver, for CUDA %d.%d, is too old for the bundle's kernels, which need %d.%d; "
+               "update it, install its NVRTC, or use the card through OpenCL",
+               driver_version() / 1000, driver_version() % 1000 / 10, shipment.cuda_version / 1000,
+               shipment.cuda_version % 1000 / 10);
+}
+
+/* Cards that there are kernels for, in the driver's order. Returns their number. */
 static size_t usable_cards(struct cuda_card *cards, bool *installed, struct error *missing) {
     int count = 0;
     struct error error;
-    if (!cuda_load(installed, &error) || !nvrtc_load(driver_version() / 1000, &error) ||
+    if (!cuda_load(installed, &error) || !find_kernels(&error) ||
         !cuda_succeeded(cuda.device_count(&count), "count devices", &error)) {
         *missing = error;
         return 0;
     }
     size_t usable = 0;
     for (int ordinal = 0; ordinal < count && usable < MAX_DEVICES_PER_BACKEND; ordinal++) {
-        struct cuda_card card = {0};
+        struct cuda_card card = {.shipment = uses_shipment ? &shipment : NULL};
         if (!cuda_succeeded(cuda.device_get(&card.device, ordinal), "find a device", missing))
             continue;
         card.architecture = 10 * attribute(card.device, CUDA_CAPABILITY_MAJOR) +
                             attribute(card.device, CUDA_CAPABILITY_MINOR);
-        if (cuda_target_for(card.architecture) > 0)
+        if (uses_shipment ? card.architecture >= shipment.architecture
+                          : cuda_target_for(card.architecture) > 0)
             cards[usable++] = card;
         else
             error_set(
-                missing,
-                "card %d (sm_%d) is too old for this NVRTC; set CUDA_HOME to an older toolkit",
-                ordinal, card.architecture);
+                missing, "card %d (sm_%d) is too old for %s; set CUDA_HOME to an older toolkit",
+                ordinal, card.architecture, uses_shipment ? "the bundle's kernels" : "this NVRTC");
     }
     return usable;
+}
+
+static void describe_compiler(const struct cuda_card *card, struct device_info *info) {
+    if (card->shipment) {
+        TEXT_SET(info->compiler, "the bundle's PTX, by NVRTC %d.%d for compute_%d",
+                 shipment.cuda_version / 1000, shipment.cuda_version % 1000 / 10,
+                 shipment.architecture);
+        return;
+    }
+    int major = 0;
+    int minor = 0;
+    nvrtc.version(&major, &minor);
+    TEXT_SET(info->compiler, "NVRTC %d.%d for sm_%d", major, minor,
+             cuda_target_for(card->architecture));
 }
 
 static void describe(const struct cuda_card *card, struct device_info *info) {
@@ -55,11 +86,7 @@ static void describe(const struct cuda_card *card, struct device_info *info) {
              attribute(device, CUDA_PCI_BUS), attribute(device, CUDA_PCI_DEVICE));
     TEXT_SET(info->driver, "CUDA %d.%d (%s)", driver_version() / 1000, driver_version() % 1000 / 10,
              path_base_name(library_path_of(&cuda.init).text));
-    int major = 0;
-    int minor = 0;
-    nvrtc.version(&major, &minor);
-    TEXT_SET(info->compiler, "NVRTC %d.%d for sm_%d", major, minor,
-             cuda_target_for(card->architecture));
+    describe_compiler(card, info);
 
     info->uses_host_memory = attribute(device, CUDA_INTEGRATED) != 0;
     info->has_fp64 = true;
@@ -86,7 +113,8 @@ bool cuda_list(const struct device_options *options, struct device_list *list,
         describe(&cards[i], &list->devices[i]);
     if (list->count > 0) {
         facts_add(&list->facts, "driver_library", "%s", library_path_of(&cuda.init).text);
-        facts_add(&list->facts, "nvrtc_library", "%s", library_path_of(&nvrtc.version).text);
+        facts_add(&list->facts, "nvrtc_library", "%s",
+                  uses_shipment ? "none" : library_path_of(&nvrtc.version).text);
         const struct path cupti = tracer_library();
         facts_add(&list->facts, "cupti_library", "%s",
                   cupti.text[0] ? cupti.text

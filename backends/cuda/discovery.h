@@ -1,11 +1,13 @@
 /* Finds and describes NVIDIA cards. */
 #pragma once
 
+#include "backends/cuda/shipped.h"
 #include "backends/device_info.h"
 
 struct cuda_card {
     int device;
-    int architecture; /* 90 for compute capability 9.0 */
+    int architecture;                /* 90 for compute capability 9.0 */
+    const struct shipment *shipment; /* of its kernels; NULL if NVRTC compiles them */
 };
 
 /* The backend's `list`. */

@@ -3,8 +3,8 @@
 #include "base/sizes.h"
 
 #include <math.h>
-#include <samplerate.h>
 #include <sndfile.h>
+#include <soxr.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -80,11 +80,11 @@ bool sound_resample(const struct sound *sound, int rate, struct sound *resampled
         memcpy(resampled->samples, sound->samples, count * sizeof(float));
         return true;
     }
-    const int failure = src_simple(&(SRC_DATA){sound->samples, resampled->samples,
-                                               (long)sound->count, (long)count, .src_ratio = ratio},
-                                   SRC_SINC_MEDIUM_QUALITY, 1);
-    return !failure || FAIL(error, "cannot resample from %d to %d Hz: %s", sound->rate, rate,
-                            src_strerror(failure));
+    const soxr_error_t failure =
+        soxr_oneshot(sound->rate, rate, 1, sound->samples, sound->count, NULL, resampled->samples,
+                     count, NULL, NULL, NULL, NULL);
+    return !failure ||
+           FAIL(error, "cannot resample from %d to %d Hz: %s", sound->rate, rate, failure);
 }
 
 bool sound_write(const struct sound *sound, const char *path, struct error *error) {

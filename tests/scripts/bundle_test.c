@@ -1,23 +1,56 @@
-/* The two ways to take the program away from its checkout. */
+/* The ways to take the program away from its checkout. */
+#include "base/library.h"
 #include "tests/support/shell.h"
+
+#include <string.h>
 
 TestSuite(bundle, IN_SCRATCH_FOLDER);
 
-Test(bundle, the_bundle_and_the_installed_program_run_without_the_build) {
+#define BUNDLE "'else where'/archbench-bundle"
+
+/* The stand-in driver runs no kernel, so rows are invalid; but none may lack its PTX. */
+static void expect_kernels_without_nvrtc(void) {
+    if (shell("test -d " BUNDLE "/lib/ptx").status != 0)
+        return;
+#define ON_BARE_DRIVER                                                                             \
+    "ARCHBENCH_NVRTC=none LD_LIBRARY_PATH=$STAND_INS/cuda " BUNDLE "/bin/archbench "
+    shell(ON_BARE_DRIVER "run --size tiny --variant all --device cuda0 --out bare" BRIEFLY);
+    expect_contains(machine_fact("bare", "cuda0.compiler"), "the bundle's PTX");
+    succeed("grep -q ,invalid, bare/results.csv && ! grep 'has no CUDA kernels' bare/results.csv");
+    expect_reply(ON_BARE_DRIVER
+                 "run cmp --size tiny --set window=7 --device cuda0 --out other" BRIEFLY,
+                 1, "has no CUDA kernels for these settings");
+    expect_reply("STAND_IN_VERSION=11000 " ON_BARE_DRIVER "run --device cuda", 2,
+                 "for CUDA 11.0, is too old");
+}
+
+Test(bundle, it_runs_alone_on_an_old_c_library_and_a_bare_driver) {
 #ifdef __SANITIZE_ADDRESS__
     cr_skip_test("this test makes a build of its own, without the sanitizers");
 #endif
-    succeed("ARCHBENCH_BUILD=$PWD/build \"$SOURCE/run_all.sh\" --bundle --no-install && "
-            "cmake --install build --prefix installed && mkdir 'else where' tools && "
-            "tar -C 'else where' -xf build/archbench-bundle.tar.gz && rm -r build && "
-            "ln -s \"$(command -v dirname)\" \"$(command -v readlink)\" tools");
-
-    succeed("PATH=$PWD/tools 'else where/archbench-bundle/run_all.sh' --yes --size tiny --device "
-            "cpu" BRIEFLY);
-    succeed("grep -q ,ok, 'else where'/archbench-bundle/results/*/*/results.csv");
-    const char *outside = succeed("ldd 'else where/archbench-bundle/bin/archbench' | grep '=>' | "
+    const char *said =
+        succeed("ARCHBENCH_BUILD=$PWD/build \"$SOURCE/run_all.sh\" --bundle 2>&1 && mkdir 'else "
+                "where' tools && "
+                "test $(stat -c %%s build/archbench-bundle.tar.gz) -lt 40000000 && "
+                "tar -C 'else where' -xf build/archbench-bundle.tar.gz && rm -rf build && "
+                "ln -s \"$(command -v dirname)\" \"$(command -v readlink)\" tools");
+    succeed("PATH=$PWD/tools " BUNDLE "/run_all.sh --yes --size tiny --device cpu" BRIEFLY);
+    succeed("grep -q ,ok, " BUNDLE "/results/*/*/results.csv");
+    const char *outside = succeed("ldd " BUNDLE "/bin/archbench | grep '=>' | "
                                   "{ grep -vE 'else where|lib(c|m|dl|rt|pthread)\\.so' || true; }");
     cr_expect_str_empty(outside);
+    expect_kernels_without_nvrtc();
+    if (strstr(said, "this system's libraries"))
+        cr_skip_test("it runs, but there is no toolchain to build it for glibc 2.28");
+    cr_expect_str_eq(succeed("{ echo GLIBC_2.28; objdump -T " BUNDLE "/bin/* " BUNDLE
+                             "/lib/{,fallback/}*.so* | "
+                             "grep -oE 'GLIBC_[0-9.]+'; } | sort -V | tail -n 1"),
+                     "GLIBC_2.28\n");
+}
 
-    expect_contains(succeed("installed/bin/archbench run heat --size tiny" BRIEFLY), "cells/s");
+Test(bundle, the_installed_program_needs_no_checkout) {
+    succeed("cmake --install '%s' --prefix installed", program_folder().text);
+    expect_contains(succeed("installed/bin/archbench run heat --size tiny --device cpu" BRIEFLY),
+                    "cells/s");
+    expect_contains(succeed("installed/bin/archbench project"), "Green Wave");
 }

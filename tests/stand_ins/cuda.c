@@ -1,5 +1,6 @@
 /* A CUDA driver with two cards that move memory and keep time, but run no kernel. With $CUDA_APART
- * they cannot reach each other, and with $CUDA_LOSSY a copy between them drops its last bytes. */
+ * they cannot reach each other, and with $CUDA_LOSSY a copy between them drops its last bytes.
+ * $STAND_IN_VERSION makes it an older one. */
 #include "backends/cuda/tracer.h"
 #include "base/clock.h"
 #include "tests/stand_ins/exported.h"
@@ -49,7 +50,8 @@ static int announce(int kind) {
         return announce(TRACED_COPY);                                                              \
     }
 
-GIVES(cuDriverGetVersion, int, 15000)
+GIVES(cuDriverGetVersion, int,
+      getenv("STAND_IN_VERSION") ? (int)strtol(getenv("STAND_IN_VERSION"), NULL, 10) : 15000)
 GIVES(cuDeviceGetCount, int, 2)
 GIVES(cuDeviceTotalMem_v2, size_t, (size_t)256 << 20)
 GIVES(cuModuleLoadData, void *, contexts)
