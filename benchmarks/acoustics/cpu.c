@@ -74,16 +74,23 @@ KERNEL_INLINE void step_line(const struct step *step, size_t cell) {
         simd_store(step->before + cell + i * F32_LANES, next[i]);
 }
 
+KERNEL_INLINE void fetch(const void *address, size_t ahead, bool near) {
+    if (near)
+        simd_prefetch_near(address, ahead);
+    else
+        simd_prefetch(address, ahead);
+}
+
 KERNEL_INLINE void step_strip(struct step step, size_t first, size_t cells, size_t planes,
-                              size_t ahead) {
+                              size_t ahead, bool near) {
     for (size_t line = first; line < first + cells; line += CACHE_LINE / sizeof(float)) {
         UNROLL
         for (size_t plane = 0; plane < planes; plane++) {
             const size_t cell = line + plane * step.grid.plane;
             if (ahead) {
-                simd_prefetch_near(step.now + cell + step.grid.plane, ahead);
-                simd_prefetch_near(step.before + cell, ahead);
-                simd_prefetch_near(step.kinds + cell, ahead / 2);
+                fetch(step.now + cell + step.grid.plane, ahead, near);
+                fetch(step.before + cell, ahead, near);
+                fetch(step.kinds + cell, ahead / 2, near);
             }
             step_line(&step, cell);
         }
@@ -96,6 +103,7 @@ static void acoustics_tuned(const struct cpu_call *call) {
     const struct step step = step_of(call);
     const size_t rows = (size_t)constant_value(call->constants, "ROWS");
     const size_t ahead = (size_t)constant_value(call->constants, "AHEAD");
+    const bool near = constant_value(call->constants, "NEAR"); /* into the first-level cache */
     const bool in_pairs = constant_value(call->constants, "PLANES") == 2;
     const size_t strips = size_divide_up(step.grid.rows, rows);
     const size_t bands = size_divide_up(step.grid.planes, 64);
@@ -107,10 +115,10 @@ static void acoustics_tuned(const struct cpu_call *call) {
         const size_t cells = size_min(rows, step.grid.rows - row) * step.grid.pitch;
         if (in_pairs && item + 1 < share.end && (item + 1) % depth != 0 &&
             plane + 1 < step.grid.planes) {
-            step_strip(step, row_start(step.grid, plane, row), cells, 2, ahead);
+            step_strip(step, row_start(step.grid, plane, row), cells, 2, ahead, near);
             item++;
         } else if (plane < step.grid.planes) {
-            step_strip(step, row_start(step.grid, plane, row), cells, 1, ahead);
+            step_strip(step, row_start(step.grid, plane, row), cells, 1, ahead, near);
         }
     }
 }
