@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.20)
 project(archbench VERSION 0.1.0 LANGUAGES C)
 
 option(ARCHBENCH_TESTS "Build the tests, which need Criterion" OFF)
+option(ARCHBENCH_FUZZ "With the tests, build archbench-fuzz, which needs clang" OFF)
 option(ARCHBENCH_WERROR "Treat warnings as errors" OFF)
 option(ARCHBENCH_SANITIZE "Build with the address and undefined-behaviour sanitizers" OFF)
 
@@ -64,6 +65,7 @@ add_dependencies(programs archbench)
 
 include(cmake/cluster.cmake)
 include(cmake/install.cmake)
+include(cmake/package.cmake)
 
 if(ARCHBENCH_TESTS)
   enable_testing()

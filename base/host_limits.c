@@ -8,7 +8,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#define CGROUP_ROOT "/sys/fs/cgroup"
+static const char *cgroup_root(void) {
+    const char *root = getenv("ARCHBENCH_CGROUP");
+    return root && *root == '/' && root[1] ? root : "/sys/fs/cgroup";
+}
 
 /* SIZE_MAX for a missing file, and for the "max" and -1 that mean no limit. */
 static size_t read_count(const char *folder, const char *name, const char *key) {
@@ -34,7 +37,7 @@ static bool find_group(const char *controller, struct path *folder) {
             continue;
         *group++ = '\0';
         found = text_equal(controllers, controller);
-        TEXT_SET(folder->text, CGROUP_ROOT "/%s%s", controllers, group);
+        TEXT_SET(folder->text, "%s/%s%s", cgroup_root(), controllers, group);
     }
     fclose(file);
     return found;
@@ -46,7 +49,7 @@ static size_t tightest(const char *controller, size_t (*limit_of)(const char *fo
     struct path folder;
     if (!find_group(controller, &folder))
         return limit;
-    while (text_starts_with(folder.text, CGROUP_ROOT)) {
+    while (text_starts_with(folder.text, cgroup_root())) {
         limit = size_min(limit, limit_of(folder.text));
         *strrchr(folder.text, '/') = '\0';
     }
@@ -103,7 +106,8 @@ size_t host_memory_available(void) {
 }
 
 int host_processor_quota(void) {
-    const size_t limit =
-        size_min(tightest("cpu,cpuacct", processor_limit_v1), tightest("", processor_limit_v2));
+    const size_t limit = size_min(
+        size_min(tightest("cpu,cpuacct", processor_limit_v1), tightest("cpu", processor_limit_v1)),
+        tightest("", processor_limit_v2));
     return limit > INT_MAX ? 0 : (int)limit;
 }

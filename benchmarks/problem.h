@@ -80,6 +80,7 @@ struct problem {
     const char *size_name; /* "input" or "custom" where the named size does not describe it */
     char parameters[1024];
     char input_name[320];
+    char part_used[200]; /* what the row says if the input is too large to use it all; or empty */
 };
 
 /* Checks the settings and the input. Quick, and starts no thread, so the caller may fork. */

@@ -9,7 +9,7 @@ const struct command mpi_run_command = {
     .operands = " [CASE]...",
     .summary = "Measure rtm-iso, rtm-vti and rtm-tti with the grid split over MPI ranks. It also "
                "takes the\noptions of `archbench run`, but for --input, --counters, --together, "
-               "--duration and --rules",
+               "--duration, --rules and --resume",
     .options =
         (const struct option[]){
             [SPLIT] = {"split", "XxYxZ", "the parts along each axis; by default the least halo"},
@@ -47,7 +47,7 @@ static bool refuse_the_rest(const struct arguments *arguments, struct error *err
     for (int i = 0; run_option_table[i].name; i++) {
         const char *name = run_option_table[i].name;
         const char *value = option_value(arguments, i);
-        if (value && text_has_word("input counters together duration rules", name) &&
+        if (value && text_has_word("input counters together duration rules resume", name) &&
             !(text_equal(name, "counters") && text_equal(value, "none")))
             return FAIL(error, "--%s does not apply over MPI; use it with `archbench run`", name);
     }

@@ -31,6 +31,15 @@ static struct task task_for(const struct run *run, const struct device_info *dev
 static bool measure_ceiling(struct stages *stages, struct task task,
                             const struct device_info *sender, struct roof *roof,
                             struct error *error) {
+    const struct stored_run *resumed = stages->run->resumed;
+    const struct stored_row *row =
+        resumed ? stored_ceiling(resumed, task.device->handle, task_name(&task)) : NULL;
+    if (row) {
+        roof->rate = row->rate;
+        TEXT_SET(roof->shape, "%s", row_text(row, "tuning"));
+        stages->budget_total -= budget_of(task.effort);
+        return true;
+    }
     struct outcome outcome;
     struct error shortage;
     outcome_start(&outcome);

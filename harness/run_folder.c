@@ -1,13 +1,17 @@
 #include "harness/run_folder.h"
 
+#include "base/list.h"
+#include "base/sizes.h"
 #include "base/text.h"
 #include "harness/columns.h"
 #include "harness/load.h"
 #include "harness/machine.h"
 
 #include <errno.h>
+#include <stdio_ext.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/file.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -68,12 +72,22 @@ static bool advise(struct error *error) {
     return false;
 }
 
-bool run_folder_open(struct run_folder *folder, bool together, struct error *error) {
-    if (!folder_create(folder->path.text, error))
-        return advise(error);
+static void note_whole_rows(struct run_folder *folder) {
+    for (size_t i = 0; i < RUN_FILE_COUNT; i++) {
+        struct stat status;
+        if (folder->files[i] && fstat(fileno(folder->files[i]), &status) == 0)
+            folder->whole_bytes[i] = status.st_size;
+    }
+}
+
+static bool open_files(struct run_folder *folder, const char *mode, bool together,
+                       struct error *error) {
+    /* Room for all lines of a row, so that a kill finds none of them half written. */
+    const size_t buffer_bytes = 256 * KIB;
+    folder->buffers = list_of(RUN_FILE_COUNT, buffer_bytes);
     for (size_t i = 0; i < (together ? RUN_FILE_COUNT : RUN_TOGETHER); i++) {
         const struct path path = path_join(folder->path.text, file_names[i]);
-        folder->files[i] = fopen(path.text, "wxe"); /* of two runs at once, only one gets it */
+        folder->files[i] = fopen(path.text, mode);
         if (!folder->files[i] && errno == EEXIST)
             return FAIL(
                 error,
@@ -83,7 +97,28 @@ bool run_folder_open(struct run_folder *folder, bool together, struct error *err
             error_set(error, "cannot create %s: %s", path.text, strerror(errno));
             return advise(error);
         }
+        setvbuf(folder->files[i], folder->buffers + i * buffer_bytes, _IOFBF, buffer_bytes);
     }
+    note_whole_rows(folder);
+    /* Some network file systems have no locks, which is no reason to stop. */
+    return flock(fileno(folder->files[RUN_RESULTS]), LOCK_EX | LOCK_NB) == 0 ||
+           errno != EWOULDBLOCK ||
+           FAIL(error, "%s is still being measured; wait for that run, or stop it",
+                folder->path.text);
+}
+
+bool run_folder_reopen(struct run_folder *folder, const struct stored_run *earlier, bool together,
+                       struct error *error) {
+    folder->result_count = earlier->results.count;
+    folder->ceiling_count = earlier->ceilings.count;
+    return open_files(folder, "ae", together, error);
+}
+
+bool run_folder_open(struct run_folder *folder, bool together, struct error *error) {
+    if (!folder_create(folder->path.text, error))
+        return advise(error);
+    if (!open_files(folder, "wxe", together, error)) /* of two runs at once, only one gets them */
+        return false;
     write_result(folder->files[RUN_RESULTS], NULL);
     write_samples(folder->files[RUN_SAMPLES], NULL);
     write_kernels(folder->files[RUN_KERNELS], NULL);
@@ -138,13 +173,26 @@ bool run_folder_add_ceiling(struct run_folder *folder, const struct task *task,
     return run_folder_flush(folder, error);
 }
 
+static void take_back_part_rows(struct run_folder *folder) {
+    for (size_t i = 0; i < RUN_FILE_COUNT; i++) {
+        if (!folder->files[i])
+            continue;
+        __fpurge(folder->files[i]);
+        (void)!ftruncate(fileno(folder->files[i]), folder->whole_bytes[i]);
+    }
+}
+
 bool run_folder_flush(struct run_folder *folder, struct error *error) {
     /* results.csv goes last, so a row in it has its samples. */
     for (size_t i = RUN_FILE_COUNT; i-- > 0;) {
-        if (folder->files[i] && (fflush(folder->files[i]) != 0 || ferror(folder->files[i])))
-            return FAIL(error, "cannot write %s: %s",
-                        path_join(folder->path.text, file_names[i]).text, strerror(errno));
+        if (folder->files[i] && (fflush(folder->files[i]) != 0 || ferror(folder->files[i]))) {
+            error_set(error, "cannot write %s: %s; with room again, --resume finishes the run",
+                      path_join(folder->path.text, file_names[i]).text, strerror(errno));
+            take_back_part_rows(folder);
+            return false;
+        }
     }
+    note_whole_rows(folder);
     return true;
 }
 
@@ -154,4 +202,6 @@ void run_folder_close(struct run_folder *folder) {
             fclose(folder->files[i]);
         folder->files[i] = NULL;
     }
+    free(folder->buffers);
+    folder->buffers = NULL;
 }

@@ -4,6 +4,9 @@
 #include "base/csv.h"
 #include "harness/measure.h"
 #include "stored/format.h"
+#include "stored/run.h"
+
+#include <sys/types.h>
 
 enum run_file {
     RUN_RESULTS,
@@ -23,6 +26,8 @@ enum run_file {
 struct run_folder {
     struct path path;
     FILE *files[RUN_FILE_COUNT];
+    off_t whole_bytes[RUN_FILE_COUNT]; /* of each, after its last complete row */
+    char *buffers;
     size_t result_count, ceiling_count;
 };
 
@@ -33,6 +38,10 @@ bool run_folder_claim(const char *pattern, struct path *path, struct error *erro
 /* Creates the files, in a folder that is zeroed but for its path. Close it in any case. */
 bool run_folder_open(struct run_folder *folder, bool together, struct error *error);
 
+/* The same for the folder of an interrupted run, to whose files rows are added. */
+bool run_folder_reopen(struct run_folder *folder, const struct stored_run *earlier, bool together,
+                       struct error *error);
+
 /* Whether run_folder_claim would refuse the pattern for that reason. It creates nothing. */
 bool run_folder_is_free(const char *pattern, struct error *error);
 
@@ -42,5 +51,6 @@ bool run_folder_add_result(struct run_folder *folder, const struct task *task,
 bool run_folder_add_ceiling(struct run_folder *folder, const struct task *task,
                             const struct outcome *outcome, struct error *error);
 
+/* On a full disk it takes back all that was added since the last call, so every row is whole. */
 bool run_folder_flush(struct run_folder *folder, struct error *error);
 void run_folder_close(struct run_folder *folder);

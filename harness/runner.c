@@ -5,6 +5,7 @@
 #include "harness/ceiling_pass.h"
 #include "harness/energy/idle.h"
 #include "harness/fit.h"
+#include "harness/resumed.h"
 #include "harness/row_paths.h"
 #include "harness/together.h"
 
@@ -89,16 +90,30 @@ static void conclude(struct runner *runner, const struct step *step, struct outc
                      size_names[step->problem->size], size_names[step->problem->size + 1]);
     if (outcome->status != STATUS_OK)
         return;
+    if (step->problem->part_used[0])
+        outcome_note(outcome, "part-of-input", "%s", step->problem->part_used);
     if (device_emulates(step->device))
         outcome_note(outcome, "unranked", "this is the host's CPU, held against its roofs");
     outcome->speedup = one_thread_seconds(runner, step) / outcome->seconds.median;
     settle_energy(runner, step->device, outcome);
 }
 
+static bool take_resumed(struct runner *runner, const struct step *step) {
+    const struct stored_row *row = resumed_row(runner->run->resumed, step);
+    struct step_result *result = &runner->results[step - runner->run->schedule->steps];
+    if (row) {
+        result->seconds = row_number(row, "seconds");
+        TEXT_SET(result->shape, "%s", row_text(row, "tuning"));
+    }
+    return row != NULL;
+}
+
 /* `unsolved` says why the problem has no reference, or is NULL. */
 static bool run_step(struct runner *runner, const struct step *step, const char *unsolved,
                      struct error *error) {
     const struct run_options *options = &runner->run->options;
+    if (take_resumed(runner, step))
+        return true;
     struct row_paths paths = {0};
     row_paths_choose(runner->run, step, NULL, &paths);
     const struct explanations explanations = {&options->counters, path_if_wanted(&paths.trace),
@@ -155,13 +170,20 @@ static bool solve(struct runner *runner, struct problem *problem, struct error *
            FAIL(error, "no reference: %s%s", failure.message, death.message);
 }
 
-/* The steps from `first` that share its problem. Sets `runs` if any of them is not skipped. */
-static size_t problem_end(const struct schedule *schedule, size_t first, bool *runs) {
+static bool loads_together(const struct run *run, const struct problem *problem) {
+    return run->options.together && !resumed_has_together(run->resumed, problem);
+}
+
+/* The steps from `first` that share its problem. Sets `runs` if any of them has work left. */
+static size_t problem_end(const struct run *run, size_t first, bool *runs) {
+    const struct schedule *schedule = run->schedule;
     size_t end = first;
     for (*runs = false; end < schedule->step_count &&
                         schedule->steps[end].problem == schedule->steps[first].problem;
          end++)
-        *runs |= !schedule->steps[end].skipped;
+        *runs |=
+            !schedule->steps[end].skipped && (!resumed_row(run->resumed, &schedule->steps[end]) ||
+                                              loads_together(run, schedule->steps[end].problem));
     return end;
 }
 
@@ -171,14 +193,14 @@ static bool run_problems(struct runner *runner, struct error *error) {
     for (size_t first = 0, end; written && first < schedule->step_count; first = end) {
         struct problem *problem = schedule->steps[first].problem;
         bool runs = false;
-        end = problem_end(schedule, first, &runs);
+        end = problem_end(runner->run, first, &runs);
         runner->host_available = host_memory_available();
         struct error unsolved;
         const bool solved = !runs || solve(runner, problem, &unsolved);
         for (size_t i = first; written && i < end; i++)
             written =
                 run_step(runner, &schedule->steps[i], solved ? NULL : unsolved.message, error);
-        if (written && runner->run->options.together)
+        if (written && solved && loads_together(runner->run, problem))
             written = together_run(&runner->stages, &schedule->steps[first],
                                    &runner->results[first], end - first, error);
         problem_unshare(problem);
@@ -193,9 +215,10 @@ static bool prepare(struct runner *runner, struct error *error) {
         const struct step *step = &run->schedule->steps[i];
         if (step->skipped)
             continue;
-        runner->stages.budget_total +=
-            budget_of(effort_of(run, step->problem->size)) +
-            (step->problem == counted ? 0 : reference_budget(step->problem));
+        if (!resumed_row(run->resumed, step))
+            runner->stages.budget_total +=
+                budget_of(effort_of(run, step->problem->size)) +
+                (step->problem == counted ? 0 : reference_budget(step->problem));
         if (run->options.together && step->problem != counted &&
             step->problem->size == run->request->size)
             runner->stages.budget_total += 1 + together_seconds(run, step->problem);
@@ -217,7 +240,8 @@ static void record_idle_power(struct runner *runner) {
     for (size_t i = 0; i < inventory->chosen_count; i++) {
         char key[48];
         TEXT_SET(key, "%s.energy", inventory->chosen[i]->handle);
-        run_folder_add_fact(runner->run->folder, key, runner->idle[i].finding.message);
+        if (!runner->run->resumed)
+            run_folder_add_fact(runner->run->folder, key, runner->idle[i].finding.message);
     }
 }
 

@@ -44,6 +44,7 @@ struct run {
     struct run_folder *folder;
     struct run_listener listener;
     size_t failures; /* counts rows and ceilings that are invalid, failed or could not be saved */
+    const struct stored_run *resumed; /* what the folder holds already; or NULL */
 };
 
 /* What is kept of a step once it is written. */

@@ -2,6 +2,7 @@
 
 #include "base/clock.h"
 #include "harness/links.h"
+#include "harness/other_runs.h"
 
 #include <string.h>
 
@@ -58,11 +59,14 @@ void stages_measure(struct stages *stages, const struct task *task,
     struct child child = {measure_in_child, &(struct order){task, sender}, outcome, sizeof *outcome,
                           stages->run->options.silence_seconds};
     struct error death = {""};
+    const bool was_disturbed = other_runs_exist();
     stages_run(stages, &child, 1, budget_of(task->effort), &death);
     if (death.message[0] && outcome->settled)
         outcome_note(outcome, "unexplained", "after the timing it %s", death.message);
     else if (death.message[0])
         outcome_fail(outcome, STATUS_ERROR, death.message);
+    if (outcome->status == STATUS_OK && (was_disturbed || other_runs_exist()))
+        outcome_note(outcome, "disturbed", "another archbench was measuring this machine");
     outcome->ended = time(NULL);
 }
 

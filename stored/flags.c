@@ -21,6 +21,8 @@ const struct flag all_flags[] = {
     {"unsaved", "the timing stands, but a file that was asked for could not be written"},
     {"no-overlap", "the ranks waited for their halos before they computed"},
     {"crowded", "ranks shared a card or a processor, so this is not how the case scales"},
+    {"disturbed", "another archbench was measuring this machine, and runs disturb each other"},
+    {"part-of-input", "the input is too large for memory, so only its first part was used"},
 };
 
 const size_t flag_count = COUNT_OF(all_flags);

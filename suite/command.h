@@ -7,6 +7,10 @@
 
 enum exit_status { EXIT_OK = 0, EXIT_BAD_RESULT = 1, EXIT_BAD_INPUT = 2, EXIT_UNDECIDED = 3 };
 
+#define EXIT_STATUS_HELP                                                                           \
+    "0 for success, 1 for an invalid or failed result or a regression,\n2 for bad input, 3 when "  \
+    "compare could not judge.\n"
+
 struct option {
     const char *name;  /* without its dashes */
     const char *value; /* what help calls its value; NULL for a switch */
@@ -41,6 +45,8 @@ struct command {
 
 extern const struct command run_command, report_command, compare_command, history_command,
     check_command, rank_command, fleet_command, project_command, list_command, doctor_command;
+
+extern const struct command *const all_commands[]; /* ending with NULL */
 
 /* Takes --name VALUE and --name=VALUE. No abbreviations: a new option would break them. */
 bool arguments_parse(const struct command *command, char **words, struct arguments *arguments,

@@ -1,26 +1,20 @@
-#include "base/sizes.h"
 #include "base/text.h"
 #include "suite/command.h"
 
 #include <stdio.h>
 
-static const struct command *const commands[] = {
-    &run_command,  &report_command, &compare_command, &history_command, &check_command,
-    &rank_command, &fleet_command,  &project_command, &list_command,    &doctor_command};
-
 static void print_help(void) {
     printf("Usage: archbench COMMAND [OPTION]...\n\n"
            "Checked and tuned benchmarks for CPUs and GPUs.\n\nCommands:\n");
-    for (size_t i = 0; i < COUNT_OF(commands); i++)
-        printf("  %-9s%s\n", commands[i]->name, commands[i]->summary);
+    for (size_t i = 0; all_commands[i]; i++)
+        printf("  %-9s%s\n", all_commands[i]->name, all_commands[i]->summary);
     printf("\nExamples:\n"
            "  archbench run                            every case on every device\n"
            "  archbench run heat --device cpu          one case on one device\n"
            "  archbench run cmp --input line.su --save your own data\n"
            "  archbench run --help                     a command's options\n"
            "  archbench --version\n\n"
-           "Exit status: 0 for success, 1 for an invalid or failed result or a regression,\n"
-           "2 for bad input, 3 when compare could not judge.\n");
+           "Exit status: " EXIT_STATUS_HELP);
 }
 
 static enum exit_status start(const struct command *command, char **argv) {
@@ -44,9 +38,9 @@ static enum exit_status dispatch(char **argv) {
         print_version("archbench");
         return EXIT_OK;
     }
-    for (size_t i = 0; i < COUNT_OF(commands); i++) {
-        if (text_equal(word, commands[i]->name))
-            return start(commands[i], argv);
+    for (size_t i = 0; all_commands[i]; i++) {
+        if (text_equal(word, all_commands[i]->name))
+            return start(all_commands[i], argv);
     }
     struct error error;
     error_set(&error, "unknown command '%s'; see `archbench --help`", word);

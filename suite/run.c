@@ -3,8 +3,10 @@
 #include "base/hash.h"
 #include "base/list.h"
 #include "harness/launcher.h"
+#include "harness/resumed.h"
 #include "suite/earlier_picks.h"
 #include "suite/progress.h"
+#include "suite/resume.h"
 #include "suite/run_ending.h"
 #include "suite/run_record.h"
 #include "suite/summary.h"
@@ -31,10 +33,16 @@ static enum exit_status measure_once(struct run *run, const struct run_arguments
                                      struct stored_runs *stored, struct error *error) {
     struct progress progress;
     run->listener = progress_start(&progress);
-    record_run(run, chosen, repetition, "archbench", command_line);
-    const bool written = run_folder_flush(run->folder, error) && run_schedule(run, error);
+    const bool is_over = run->resumed && *stored_fact(run->resumed, "ended");
+    if (!run->resumed)
+        record_run(run, chosen, repetition, "archbench", command_line);
+    else if (!is_over)
+        run_folder_add_fact(run->folder, "resumed", text_utc(time(NULL)).text);
+    run->failures += run->resumed ? resumed_failures(run->resumed) : 0;
+    const bool written =
+        is_over || (run_folder_flush(run->folder, error) && run_schedule(run, error));
     progress_clear(&progress);
-    if (written)
+    if (written && !is_over)
         run_folder_add_fact(run->folder, "ended", text_utc(time(NULL)).text);
     if (!written || !run_folder_flush(run->folder, error))
         return EXIT_BAD_RESULT;
@@ -58,7 +66,13 @@ static enum exit_status measure_all(struct run *run, const struct run_arguments 
     struct repetition repetition = {0};
     const double nonce[] = {clock_seconds(), (double)time(NULL), getpid()};
     TEXT_SET(repetition.batch, "%s", hash_text(nonce, sizeof nonce).text);
-    enum exit_status status = run_folder_claim(chosen->out, top, error) ? EXIT_OK : EXIT_BAD_INPUT;
+    if (chosen->resumption) {
+        TEXT_SET(repetition.batch, "%s",
+                 stored_fact(chosen->resumption->runs.items[0], "rules_batch"));
+        TEXT_SET(top->text, "%s", chosen->out);
+    }
+    enum exit_status status =
+        chosen->resumption || run_folder_claim(chosen->out, top, error) ? EXIT_OK : EXIT_BAD_INPUT;
     if (status == EXIT_OK)
         prepare_and_warn(run);
     while (status == EXIT_OK &&
@@ -67,9 +81,12 @@ static enum exit_status measure_all(struct run *run, const struct run_arguments 
         if (chosen->rules_path)
             TEXT_ADD(folder.path.text, "/", "run-%zu", repetition.number);
         run->folder = &folder;
-        status = run_folder_open(&folder, run->options.together, error)
-                     ? measure_once(run, chosen, &repetition, command_line, stored, error)
-                     : EXIT_BAD_INPUT;
+        run->resumed = resumption_run_in(chosen->resumption, folder.path.text);
+        const bool opened =
+            run->resumed ? run_folder_reopen(&folder, run->resumed, run->options.together, error)
+                         : run_folder_open(&folder, run->options.together, error);
+        status = opened ? measure_once(run, chosen, &repetition, command_line, stored, error)
+                        : EXIT_BAD_INPUT;
         run_folder_close(&folder);
         run->folder = NULL;
     }
@@ -110,30 +127,55 @@ static bool can_write_json(const struct run_arguments *chosen, struct error *err
            FAIL(error, "cannot write %s: %s", chosen->json, strerror(errno));
 }
 
+/* `folder` is that of the resumption, or else both are NULL. */
+static bool choose(const struct arguments *arguments, const struct resumption *resumption,
+                   const char *folder, struct run_arguments *chosen, struct error *error) {
+    if (!run_arguments_read(arguments, chosen, error))
+        return false;
+    chosen->resumption = resumption;
+    chosen->out = resumption ? folder : chosen->out;
+    return (resumption || run_folder_is_free(chosen->out, error)) && can_write_json(chosen, error);
+}
+
 /* All that the user can get wrong is found before a folder is made, the quickest checks first. */
-static enum exit_status run_benchmarks(const struct arguments *arguments) {
-    launcher_undo_default_binding(arguments->command_line);
+static enum exit_status check_and_run(const struct arguments *arguments,
+                                      const struct resumption *resumption, const char *folder) {
     struct error error;
-    struct run_arguments chosen;
+    struct run_arguments chosen = {0};
     struct stored_runs earlier = {0};
     struct inventory *inventory = NULL;
     struct schedule *schedule = list_of(1, sizeof *schedule);
-    if (run_arguments_read(arguments, &chosen, &error) && run_folder_is_free(chosen.out, &error) &&
-        can_write_json(&chosen, &error) && earlier_picks_load(&chosen, &earlier, &error) &&
+    if (choose(arguments, resumption, folder, &chosen, &error) &&
+        earlier_picks_load(&chosen, &earlier, &error) &&
         schedule_define(schedule, &chosen.request, &error))
         inventory = inventory_take(chosen.devices[0] ? chosen.devices : NULL,
                                    &chosen.device_options, &error);
-    enum exit_status status = EXIT_BAD_INPUT;
-    if (inventory && schedule_assign(schedule, &chosen.request, inventory, &error) &&
-        check_shape(schedule, chosen.options.shape, &error))
-        status = carry_out(&(struct run){&chosen.request, schedule, inventory, chosen.options},
-                           &chosen, arguments->command_line);
-    else
-        complain(status, &error);
+    struct run run = {&chosen.request, schedule, inventory, chosen.options};
+    const bool ready = inventory && schedule_assign(schedule, &chosen.request, inventory, &error) &&
+                       check_shape(schedule, chosen.options.shape, &error) &&
+                       (!resumption || resumption_fits(resumption, &run, &error));
+    const enum exit_status status = ready ? carry_out(&run, &chosen, arguments->command_line)
+                                          : complain(EXIT_BAD_INPUT, &error);
     schedule_release(schedule);
     free(schedule);
     free(inventory);
     stored_runs_free(&earlier);
+    return status;
+}
+
+static enum exit_status run_benchmarks(const struct arguments *arguments) {
+    launcher_undo_default_binding(arguments->command_line);
+    struct error error;
+    const char *folder = NULL;
+    if (!run_arguments_resume(arguments, &folder, &error))
+        return complain(EXIT_BAD_INPUT, &error);
+    if (!folder)
+        return check_and_run(arguments, NULL, NULL);
+    struct resumption resumption = {0};
+    const enum exit_status status = resumption_read(folder, &resumption, &error)
+                                        ? check_and_run(&resumption.arguments, &resumption, folder)
+                                        : complain(EXIT_BAD_INPUT, &error);
+    resumption_free(&resumption);
     return status;
 }
 

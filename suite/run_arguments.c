@@ -16,6 +16,7 @@ enum {
     TOGETHER,
     DURATION,
     RULES,
+    RESUME,
     SAVE,
     TRACE,
     COUNTERS,
@@ -48,6 +49,7 @@ const struct option run_option_table[] = {
     [TOGETHER] = {"together", NULL, "also load all devices at once"},
     [DURATION] = {"duration", "TIME", "keep that load up as a burn-in, such as 2h"},
     [RULES] = {"rules", "FILE", "run what a tender's rules ask for"},
+    [RESUME] = {"resume", "DIR", "finish a run that was interrupted, with its own options"},
     [TRACE] = {"trace", NULL, "write each row's timeline for Perfetto"},
     [COUNTERS] = {"counters", "LIST", "PAPI events in place of the usual ones, or none"},
     [WATTS] = {"watts", "IDLE,LOAD", "the power of a device that has no sensor"},
@@ -243,6 +245,17 @@ static bool read_request(const struct arguments *arguments, struct run_request *
     for (size_t i = 0; valid && i < request->setting_count; i++)
         valid = request_check_setting(request, request->settings[i], error);
     return valid;
+}
+
+bool run_arguments_resume(const struct arguments *arguments, const char **folder,
+                          struct error *error) {
+    *folder = option_value(arguments, RESUME);
+    size_t words = arguments->operands.count;
+    for (size_t i = 0; i < MAX_OPTIONS; i++)
+        words += arguments->options[i].count;
+    return !*folder || words == 1 ||
+           FAIL(error,
+                "--resume takes the cases and options of the run itself; leave out the rest");
 }
 
 bool run_arguments_read(const struct arguments *arguments, struct run_arguments *run,

@@ -14,12 +14,17 @@ struct run_arguments {
     char devices[512]; /* every --device, joined with commas; empty for all */
     const char *label;
     const char *out;
+    const struct resumption *resumption; /* of the run in `out`; or NULL */
     const char *json, *tuning_from;
     const char *rules_path; /* or NULL */
     struct rules rules;
     bool charts;
     const char *chart_format;
 };
+
+/* Sets `folder` to the value of --resume, or NULL. */
+bool run_arguments_resume(const struct arguments *arguments, const char **folder,
+                          struct error *error);
 
 /* The result points into `arguments`, and into itself. */
 bool run_arguments_read(const struct arguments *arguments, struct run_arguments *run,

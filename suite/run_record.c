@@ -1,6 +1,9 @@
 #include "suite/run_record.h"
 
 #include "harness/machine.h"
+#include "harness/other_runs.h"
+#include "harness/resumed.h"
+#include "harness/turns.h"
 
 #include <ctype.h>
 #include <stdlib.h>
@@ -52,6 +55,9 @@ void record_run(const struct run *run, const struct run_arguments *chosen,
         run_folder_add_fact(run->folder, "rules_batch", repetition->batch);
         run_folder_add_fact(run->folder, "rules_run", text_exact((double)repetition->number).text);
     }
+    if (run->schedule)
+        run_folder_add_fact(run->folder, "schedule_hash",
+                            schedule_hash(run->schedule, run->request, run->inventory).text);
     machine_describe(run->inventory, (struct fact_sink){add_fact, run->folder});
     run_folder_add_fact(run->folder, "papi.library", run->options.counters.library);
     run_folder_add_fact(run->folder, "papi.missing", run->options.counters.missing.message);
@@ -110,6 +116,11 @@ static void announce_memory(const struct schedule *schedule) {
 }
 
 void prepare_and_warn(struct run *run) {
+    if (!turns_are_taken())
+        other_runs_announce();
+    if (other_runs_exist())
+        warn(&(struct error){
+            "another archbench is measuring this machine, and runs disturb each other"});
     warn_of_hidden_devices(run->inventory);
     announce_memory(run->schedule);
     prepare_counters(run);

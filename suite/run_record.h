@@ -14,6 +14,6 @@ void record_run(const struct run *run, const struct run_arguments *chosen,
                 const struct repetition *repetition, const char *program,
                 char *const *command_line);
 
-/* Finds which events can be counted, and warns of hidden devices, such events and large needs of
- * memory. */
+/* Finds which events can be counted, and warns of other runs, hidden devices, such events and large
+ * needs of memory. */
 void prepare_and_warn(struct run *run);

@@ -238,8 +238,9 @@ static bool any_has_flag(struct stored_rows rows, const char *flag) {
 }
 
 static void print_reasons(struct stored_rows rows) {
-    static const char *const told[] = {"unsaved", "unexplained",    "throttled",
-                                       "fades",   "doubtful-input", "slower-than-siblings"};
+    static const char *const told[] = {"unsaved",      "unexplained",    "throttled",
+                                       "fades",        "doubtful-input", "slower-than-siblings",
+                                       "part-of-input"};
     FOR_EACH_ROW (row, rows) {
         bool tells = !row->ok;
         for (size_t i = 0; i < COUNT_OF(told); i++)

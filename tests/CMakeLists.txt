@@ -57,3 +57,7 @@ archbench_register(archbench-libjpeg WORKLOADS mjpeg)
 
 add_test(NAME archbench-tests COMMAND archbench-tests)
 set_tests_properties(archbench-tests PROPERTIES TIMEOUT 3600)
+
+if(ARCHBENCH_FUZZ)
+  add_subdirectory(fuzz)
+endif()

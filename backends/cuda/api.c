@@ -71,12 +71,16 @@ bool cuda_succeeded(int code, const char *action, struct error *error) {
     return FAIL(error, "CUDA cannot %s: %s (%d)", action, text ? text : "unknown error", code);
 }
 
+enum { OLDEST_DRIVER = 11040 };
+
 bool cuda_load(bool *installed, struct error *error) {
     *installed = library_load("libcuda.so.1", NULL, 0, error);
     if (!*installed)
         return FAIL(error,
                     "no NVIDIA driver (libcuda.so.1); install it if there is an NVIDIA card");
-    if (!library_load("libcuda.so.1", driver_symbols, COUNT_OF(driver_symbols), error))
+    int version = 0;
+    if (!library_load("libcuda.so.1", driver_symbols, COUNT_OF(driver_symbols), error) ||
+        (cuda.driver_version(&version) == 0 && version < OLDEST_DRIVER))
         return FAIL(error, "the NVIDIA driver is too old; install release 470 or later");
     const int code = cuda.init(0);
     *installed = code != CUDA_NO_DEVICE;

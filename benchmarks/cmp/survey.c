@@ -90,6 +90,18 @@ static bool allocate_lists(struct survey *survey, size_t gathers, size_t traces,
     return (survey->gathers && survey->traces) || FAIL(error, "out of memory");
 }
 
+/* On the cpu a job takes about twice its shared memory. The budget is a power of two, so that it
+ * stays the same from run to run. */
+static void keep_what_fits(struct problem *problem, struct survey *survey) {
+    const size_t gathers = survey->gather_count;
+    const double budget = exp2(floor(log2((double)host_memory_available() / 3)));
+    while (survey->gather_count > 1 && (double)shared_bytes(survey) > budget)
+        survey->trace_count = survey->gathers[--survey->gather_count].first_trace;
+    if (survey->gather_count < gathers)
+        TEXT_SET(problem->part_used, "only the first %zu of the file's %zu gathers fit in memory",
+                 survey->gather_count, gathers);
+}
+
 static bool read_survey(struct problem *problem, struct survey *survey, struct error *error) {
     if (!seismic_parse(&problem->input, &survey->file, error))
         return false;
@@ -107,7 +119,10 @@ static bool read_survey(struct problem *problem, struct survey *survey, struct e
     if (!allocate_lists(survey, file->trace_count, file->trace_count, error))
         return false;
     list_live_traces(survey);
-    return group_traces(survey, error) && check_samples(survey, error);
+    if (!group_traces(survey, error))
+        return false;
+    keep_what_fits(problem, survey);
+    return check_samples(survey, error);
 }
 
 static bool plan_survey(const struct problem *problem, struct survey *survey, struct error *error) {

@@ -32,6 +32,12 @@ bool image_recognise(const struct file_view *file) {
 static bool allocate(struct decoder *decoder, size_t width, size_t height, size_t channels) {
     struct image *image = decoder->image;
     *image = (struct image){width, height, channels, NULL};
+    /* The most that deflate makes of one bit a pixel, and Huffman codes of one bit a block. */
+    const size_t pixels_in_byte = is_png(decoder->file) ? 8 * 1032 : 8 * 64;
+    if (width * height / pixels_in_byte > decoder->file->size)
+        return FAIL(decoder->error,
+                    "is cut off: %zu bytes cannot hold %zu x %zu pixels; copy it again",
+                    decoder->file->size, width, height);
     const size_t bytes = size_multiply(width * height, channels * sizeof *image->samples);
     if (bytes <= host_memory_available())
         image->samples = malloc(bytes);

@@ -1,5 +1,6 @@
 /* The ways to take the program away from its checkout. */
 #include "base/library.h"
+#include "base/sizes.h"
 #include "tests/support/shell.h"
 
 #include <string.h>
@@ -20,8 +21,8 @@ static void expect_kernels_without_nvrtc(void) {
     expect_reply(ON_BARE_DRIVER
                  "run cmp --size tiny --set window=7 --device cuda0 --out other" BRIEFLY,
                  1, "has no CUDA kernels for these settings");
-    expect_reply("STAND_IN_VERSION=11000 " ON_BARE_DRIVER "run --device cuda", 2,
-                 "for CUDA 11.0, is too old");
+    expect_reply("STAND_IN_VERSION=11040 " ON_BARE_DRIVER "run --device cuda", 2,
+                 "for CUDA 11.4, is too old");
 }
 
 Test(bundle, it_runs_alone_on_an_old_c_library_and_a_bare_driver) {
@@ -53,4 +54,33 @@ Test(bundle, the_installed_program_needs_no_checkout) {
     expect_contains(succeed("installed/bin/archbench run heat --size tiny --device cpu" BRIEFLY),
                     "cells/s");
     expect_contains(succeed("installed/bin/archbench project"), "Green Wave");
+}
+
+Test(bundle, the_debian_package_has_the_program_its_manual_and_its_completion) {
+#ifdef __SANITIZE_ADDRESS__
+    cr_skip_test("a package is made from the release build");
+#endif
+    need_program("dpkg-shlibdeps");
+    need_program("file");
+    /* Told of Makefiles, it would first build the programs that other tests are running. */
+    succeed("cpack -D CPACK_CMAKE_GENERATOR=Ninja --config '%s/CPackConfig.cmake' -B . && dpkg -x "
+            "archbench_*.deb root",
+            program_folder().text);
+    expect_contains(succeed("dpkg -f archbench_*.deb Depends"), "libhwloc");
+    expect_contains(succeed("root/usr/bin/archbench run heat --size tiny --device cpu" BRIEFLY),
+                    "cells/s");
+    expect_contains(succeed("cat root/usr/share/man/man1/archbench.1"), "\\-\\-resume DIR");
+    static const char *const offers[][2] = {{"r", "run report rank"},
+                                            {"run rtm-t", "rtm-tti"},
+                                            {"run --size s", "small standard"},
+                                            {"run --input h", ""},
+                                            {"fleet --ho", "--hosts"}};
+    for (size_t i = 0; i < COUNT_OF(offers); i++)
+        cr_expect_str_eq(
+            succeed(
+                "source root/usr/share/bash-completion/completions/archbench; "
+                "COMP_WORDS=(archbench %s); "
+                "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _archbench; printf %%s \"${COMPREPLY[*]}\"",
+                offers[i][0]),
+            offers[i][1]);
 }

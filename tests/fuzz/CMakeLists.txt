@@ -1,0 +1,14 @@
+# Only the parsers are built again with the sanitizers; these objects displace the libraries' own.
+file(GLOB parsers CONFIGURE_DEPENDS
+  ${PROJECT_SOURCE_DIR}/base/*.c ${PROJECT_SOURCE_DIR}/benchmarks/formats/*.c)
+set(readers analysis/amounts.c analysis/hosts.c analysis/machines.c benchmarks/acoustics/hall.c
+  benchmarks/acoustics/room.c benchmarks/cmp/survey.c benchmarks/footage.c benchmarks/heat/field.c
+  benchmarks/jitter/waveform.c benchmarks/rtm/earth_files.c stored/tables.c suite/rules.c)
+list(TRANSFORM readers PREPEND ${PROJECT_SOURCE_DIR}/)
+
+set(flags -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)
+add_executable(archbench-fuzz targets.c ${parsers} ${readers})
+target_compile_options(archbench-fuzz PRIVATE ${flags} -O1 -g)
+target_link_options(archbench-fuzz PRIVATE ${flags})
+target_link_libraries(archbench-fuzz PRIVATE archbench_commands)
+archbench_register(archbench-fuzz WORKLOADS ${ARCHBENCH_WORKLOADS} BACKENDS ${ARCHBENCH_BACKENDS})

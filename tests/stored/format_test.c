@@ -1,0 +1,49 @@
+/* format-1/ is a run as the first release stored it. It must never change. */
+#include "base/sizes.h"
+#include "tests/support/shell.h"
+
+static void enter_with_run(void) {
+    enter_scratch_folder();
+    succeed("mkdir runs && cp -r \"$SOURCE/tests/stored/format-1\" runs/example");
+}
+
+TestSuite(format, .init = enter_with_run, .fini = leave_scratch_folder);
+
+static const char *const commands[][2] = {
+    {"archbench report runs/example --out page && cat page/report.html", "Every result is valid"},
+    {"archbench compare runs/example original", "rtm-iso"},
+    {"archbench history runs", "No level has changed"},
+    {"archbench check runs/example", "Passed."},
+    {"archbench rank runs/example", "1.000"},
+    {"archbench fleet runs", "Passed: 1 node"},
+    {"archbench project runs/example", "measured"},
+    {"archbench run rtm-iso --size tiny --device cpu --tuning-from runs/example" BRIEFLY,
+     "points/s"},
+};
+
+static void expect_every_command_opens_it(void) {
+    succeed("cp -r \"$SOURCE/tests/stored/format-1\" original");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const struct reply reply = shell("%s", commands[i][0]);
+        cr_expect(reply.status == 0 || reply.status == 3, "%s: %s", commands[i][0], reply.err);
+        expect_contains(reply.out, commands[i][1]);
+    }
+}
+
+Test(format, every_command_opens_format_1) {
+    expect_every_command_opens_it();
+}
+
+Test(format, unknown_columns_and_a_spreadsheets_line_ends_are_passed_over) {
+    succeed("sed -i '1s/^/\\xEF\\xBB\\xBFlater,/; 2,$s/^/x,/; s/$/\\r/' runs/example/*.csv");
+    expect_every_command_opens_it();
+}
+
+Test(format, a_newer_format_is_refused_by_name) {
+    succeed("cp -r runs/example original && sed -i '2,$s/^1,/2,/' runs/example/results.csv");
+    for (size_t i = 0; i < COUNT_OF(commands); i++) {
+        const struct reply reply = shell("%s", commands[i][0]);
+        cr_expect(reply.status == 1 || reply.status == 2, "%s", commands[i][0]);
+        expect_contains(*reply.err ? reply.err : reply.out, "is in format 2");
+    }
+}
