@@ -115,13 +115,20 @@ static bool opencl_download(struct device *device, void *buffer, size_t offset, 
                                       destination, 0, NULL, event_of(device)));
 }
 
+/* NVIDIA's driver hangs on a fill of 2^31 patterns, so a long one goes in pieces. A timeline has
+ * only the last. */
 static bool opencl_fill(struct device *device, void *buffer, size_t offset, unsigned char value,
                         size_t bytes) {
     const cl_uint pattern = value * 0x01010101U;
     const size_t pattern_bytes = (offset | bytes) % sizeof pattern == 0 ? sizeof pattern : 1;
-    return check(device, "fill",
-                 cl.EnqueueFillBuffer(queue_of(device), buffer, &pattern, pattern_bytes, offset,
-                                      bytes, 0, NULL, event_of(device)));
+    cl_int code = CL_SUCCESS;
+    for (size_t done = 0; code == CL_SUCCESS && done < bytes; done += GIB) {
+        const size_t piece = size_min(bytes - done, GIB);
+        code =
+            cl.EnqueueFillBuffer(queue_of(device), buffer, &pattern, pattern_bytes, offset + done,
+                                 piece, 0, NULL, done + piece == bytes ? event_of(device) : NULL);
+    }
+    return check(device, "fill", code);
 }
 
 static void explain_build_failure(struct device *device, cl_program program) {

@@ -1,4 +1,6 @@
 /* The promises of device.h, on every backend. */
+#include "base/host_limits.h"
+#include "base/sizes.h"
 #include "tests/support/devices.h"
 #include "tests/support/shell.h"
 
@@ -26,6 +28,25 @@ static void transfer_at_offsets(struct device *device) {
     cr_assert(device_finish(device), "%s", device->error.message);
     cr_expect_str_eq(text, "..ab-de....", "%s", device->info->handle);
     device_release(device, &buffer);
+}
+
+Test(device, a_fill_longer_than_a_gibibyte_covers_its_bytes_and_no_others) {
+    const struct device_info *info = devices_of("opencl").items;
+    if (info->largest_buffer_bytes < 2 * GIB || host_memory_available() < 4 * GIB)
+        cr_skip_test("there is too little memory");
+    struct device device;
+    struct buffer buffer;
+    device_open(&device, info);
+    device_allocate(&device, GIB + 16, &buffer);
+    device_fill(&device, &buffer, GIB - 8, 0, 24);
+    device_fill(&device, &buffer, 4, 7, GIB + 8);
+    unsigned char end[24];
+    device_download(&device, &buffer, GIB - 8, end, sizeof end);
+    cr_assert(device_finish(&device), "%s", device.error.message);
+    for (size_t i = 0; i < sizeof end; i++)
+        cr_expect_eq(end[i], i < 20 ? 7 : 0, "byte %zu", i);
+    device_release(&device, &buffer);
+    device_close(&device);
 }
 
 Test(device, transfers_and_fills_work_at_any_offset) {
