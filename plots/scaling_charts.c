@@ -37,8 +37,8 @@ void chart_scaling(const struct lineup *lineup, enum scaling scaling, struct alb
     double most = NAN;
     for (size_t i = 0; i < lineup->rows.count; i++) {
         const struct stored_row *base = lineup->rows.items[i];
-        if (next_point(lineup, base, scaling, 0) != base ||
-            !next_point(lineup, base, scaling, base->ranks))
+        const struct stored_row *first = next_point(lineup, base, scaling, 0);
+        if (!first || first != base || !next_point(lineup, base, scaling, base->ranks))
             continue;
         bool crowded = false;
         for (const struct stored_row *row = base; row;

@@ -23,13 +23,13 @@ sow() {
         sample segy-formats/small-ps.sgy 4160
         sample segy-formats/small.su 1760
         sample segy-formats/stanzas-unknown-count.sgy 14736
-        npy '(16, 4)' >npy
+        npy '(16, 4)' >grid.npy
         seq 1500 100 3000 >text
         ;;
-    array) npy '(8, 8)' >npy ;;
+    array) npy '(8, 8)' >grid.npy ;;
     video) printf 'YUV4MPEG2 W4 H2 F25:1 Ip C420jpeg XCOLORRANGE=FULL\nFRAME\n0123456789ab' >y4m ;;
     capture)
-        npy '(64,)' >npy
+        npy '(64,)' >samples.npy
         sample scope/agilent_1.bin 8164
         sample scope/DS1054Z-ch1SquareCH2Uart.csv 2000
         sample scope/tek_mso64_analog_waveform.csv 2000

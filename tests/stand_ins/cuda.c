@@ -50,8 +50,12 @@ static int announce(int kind) {
         return announce(TRACED_COPY);                                                              \
     }
 
-GIVES(cuDriverGetVersion, int,
-      getenv("STAND_IN_VERSION") ? (int)strtol(getenv("STAND_IN_VERSION"), NULL, 10) : 15000)
+static int driver_version(void) {
+    const char *chosen = getenv("STAND_IN_VERSION");
+    return chosen ? (int)strtol(chosen, NULL, 10) : 15000;
+}
+
+GIVES(cuDriverGetVersion, int, driver_version())
 GIVES(cuDeviceGetCount, int, 2)
 GIVES(cuDeviceTotalMem_v2, size_t, (size_t)256 << 20)
 GIVES(cuModuleLoadData, void *, contexts)
