@@ -20,6 +20,11 @@ include(cmake/registry.cmake)
 # Everything below suite/. Folders are globbed, so a new file, workload or backend edits no list.
 add_library(archbench_core STATIC)
 target_link_libraries(archbench_core PUBLIC archbench_options)
+# gcc 12 for Arm crashes as it vectorises the references' fmax over floats. Kernels are built apart.
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_C_COMPILER_ID STREQUAL GNU
+   AND CMAKE_C_COMPILER_VERSION VERSION_LESS 13)
+  target_compile_options(archbench_core PRIVATE -fno-tree-loop-vectorize)
+endif()
 archbench_add_sources(archbench_core base backends benchmarks benchmarks/formats
   benchmarks/primitives harness harness/energy stored analysis plots)
 archbench_add_workload(archbench_core harness/ceilings)

@@ -177,12 +177,13 @@ KERNEL_INLINE void simd_load_transposed(const uint8_t *start, size_t stride, vi3
     words[2] = (vi32)X86(unpacklo_epi64)(high[0], high[1]);
     words[3] = (vi32)X86(unpackhi_epi64)(high[0], high[1]);
 #else
-    for (int i = 0; i < 4; i++)
-        words[i] = (vi32){0};
-    for (int lane = 0; lane < F32_LANES; lane++) {
-        const vi32 row = (vi32)simd_load(start + lane * stride);
-        for (int i = 0; i < 4; i++)
-            words[i][lane] = row[i];
+    UNROLL
+    for (int i = 0; i < 4; i++) {
+        vi32 column = {0};
+        UNROLL
+        for (int lane = 0; lane < F32_LANES; lane++)
+            column[lane] = ((vi32)simd_load(start + lane * stride))[i];
+        words[i] = column;
     }
 #endif
 }
