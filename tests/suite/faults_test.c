@@ -8,8 +8,8 @@ TestSuite(faults, IN_SCRATCH_FOLDER);
 #define OPTIONS                                                                                    \
     " --size tiny --device cpu --no-report --tune-time 0 --sample-time 0.03 --counters none "
 #define LONG_RUN                                                                                   \
-    "archbench run heat mandelbrot cmp inpaint --variant all --label \"it's A\"" OPTIONS
-enum { LONG_RUN_ROWS = 9 };
+    "archbench run heat heat-f64 mandelbrot cmp inpaint --variant all --label \"it's A\"" OPTIONS
+enum { LONG_RUN_ROWS = 12 };
 
 /* Starts it as a job, and goes on once a file has so many lines. */
 #define ONCE(command, file, lines)                                                                 \
@@ -44,8 +44,9 @@ Test(faults, a_kill_leaves_a_run_that_opens_and_resumes) {
             "run/results.csv");
 }
 
+/* 5 KiB hold the machine's facts, and not all results, however few samples they have. */
 Test(faults, a_full_disk_leaves_a_run_that_opens_and_resumes) {
-    expect_reply("trap '' XFSZ; ulimit -f 7; " LONG_RUN "--no-ceilings --out run >/dev/null", 1,
+    expect_reply("trap '' XFSZ; ulimit -f 5; " LONG_RUN "--no-ceilings --out run >/dev/null", 1,
                  "--resume finishes");
     expect_it_opens_and_resumes();
 }
