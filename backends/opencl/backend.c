@@ -115,7 +115,7 @@ static bool opencl_download(struct device *device, void *buffer, size_t offset, 
                                       destination, 0, NULL, event_of(device)));
 }
 
-/* NVIDIA's driver hangs on a fill of 2^31 patterns, so a long one goes in pieces. A timeline has
+/* A fill of 2^31 patterns may hang NVIDIA's driver, so a long one goes in pieces. A timeline has
  * only the last. */
 static bool opencl_fill(struct device *device, void *buffer, size_t offset, unsigned char value,
                         size_t bytes) {
