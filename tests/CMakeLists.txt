@@ -50,7 +50,10 @@ if(CUDA_INCLUDE_DIR)
   target_include_directories(archbench-tests SYSTEM PRIVATE ${CUDA_INCLUDE_DIR})
 endif()
 
-# libjpeg-turbo on the frames of the mjpeg case, for peers/side_by_side.sh.
+# For peers/side_by_side.sh.
+add_executable(archbench-inputs peers/inputs.c)
+target_link_libraries(archbench-inputs PRIVATE archbench_core)
+archbench_register(archbench-inputs WORKLOADS jitter mjpeg surf)
 add_executable(archbench-libjpeg peers/libjpeg.c)
 target_link_libraries(archbench-libjpeg PRIVATE archbench_core)
 archbench_register(archbench-libjpeg WORKLOADS mjpeg)
