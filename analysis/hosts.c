@@ -70,9 +70,24 @@ static struct host bare_name(const char *word, size_t length) {
     return host;
 }
 
+static const char separators[] = ",;\" \t\r\n";
+
+/* Lines above a heading are titles, unless one of them is a bare name. */
+static const char *below_titles(const char *text) {
+    for (const char *line = text; *(line += strspn(line, separators));
+         line += strcspn(line, "\r\n")) {
+        const size_t word = strcspn(line, separators);
+        const bool assigns = memchr(line, '=', strcspn(line, "\r\n")) != NULL;
+        if (!assigns && is_heading(bare_name(line, word).name))
+            return line;
+        if (!assigns && line[word] != ' ')
+            break;
+    }
+    return text + strspn(text, separators);
+}
+
 static bool parse(const char *text, struct hosts *hosts, struct error *error) {
-    static const char separators[] = ",;\" \t\r\n";
-    text += strspn(text, separators);
+    text = below_titles(text);
     const char *second_line = text + strcspn(text, "\r\n");
     const bool by_lines = second_line[strspn(second_line, separators)] || strchr(text, '=');
     while (*(text += strspn(text, separators))) {

@@ -67,6 +67,44 @@ static bool check_columns(const char *path, const struct csv_table *table, const
     return true;
 }
 
+static bool has_names(const char *line, size_t length, const char *names) {
+    for (const char *name = names; *name; name += strspn(name, " ")) {
+        const size_t name_length = strcspn(name, " ");
+        if (!memmem(line, length, name, name_length))
+            return false;
+        name += name_length;
+    }
+    return true;
+}
+
+/* Titles above the header become empty lines, so that the others keep their numbers. */
+static char *without_titles(char *text, const char *required) {
+    size_t titles = 0;
+    for (char *line = text; *line; titles++) {
+        const size_t length = strcspn(line, "\r\n");
+        if (has_names(line, length, required))
+            return memset(line - titles, '\n', titles);
+        line += length + (line[length] != '\0') + text_starts_with(line + length, "\r\n");
+    }
+    return text;
+}
+
+/* A spreadsheet saves an empty row as separators. */
+static void drop_empty_rows(struct csv_table *table) {
+    const size_t width = table->column_count;
+    size_t kept = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        size_t empty = 0;
+        while (empty < width && !csv_row(table, row)[empty][0])
+            empty++;
+        if (empty == width)
+            continue;
+        memmove(&table->cells[++kept * width], csv_row(table, row), width * sizeof *table->cells);
+        table->lines[kept] = table->lines[row + 1];
+    }
+    table->row_count = kept;
+}
+
 bool stored_table_read(const char *folder, const char *name, const char *required,
                        struct csv_table *table, struct error *error) {
     const struct path path = path_join(folder, name);
@@ -75,12 +113,16 @@ bool stored_table_read(const char *folder, const char *name, const char *require
     char *text = sheet_text(path.text, &size, error);
     if (!text)
         return false;
-    const char separator = text[strcspn(text, ",;\t\n")];
-    const bool parsed =
-        csv_parse(text, size, (char)(separator == ';' || separator == '\t' ? separator : ','),
-                  false, table, error);
+    const char *start = without_titles(text, required);
+    const char *header = start + strspn(start, "\r\n");
+    const char separator = header[strcspn(header, ",;\t\r\n")];
+    const bool parsed = csv_parse(start, size - (size_t)(start - text),
+                                  (char)(separator == ';' || separator == '\t' ? separator : ','),
+                                  false, table, error);
     free(text);
-    if (!parsed)
+    if (parsed)
+        drop_empty_rows(table);
+    else
         error_prefix(error, path.text);
     if (parsed && check_format(path.text, table, error) &&
         check_columns(path.text, table, required, error) && check_numbers(path.text, table, error))

@@ -81,7 +81,8 @@ static struct line split(char *text) {
     return (struct line){text, values};
 }
 
-/* What stands above a header is a title, and so is a first line that looks like no rule. */
+/* What stands above a header is a title, and so is a first line that looks like no rule, or
+ * is Excel's `sep=;`. */
 static bool read_lines(const char *path, char *text, struct rules *rules, struct error *error) {
     const struct names known = {KEYS, keys};
     struct error above = {""};
@@ -108,7 +109,8 @@ static bool read_lines(const char *path, char *text, struct rules *rules, struct
         if (header && !seen)
             above.message[0] = '\0';
         else if (key == KEYS && *line.key && !above.message[0] &&
-                 (seen || number > 1 || text_starts_with(near.text, "near")))
+                 (seen || number > 1 ||
+                  (text_starts_with(near.text, "near") && !text_equal(line.key, "sep"))))
             error_set(&above, "%s: line %zu: there is no rule '%s'; %s", path, number, line.key,
                       near.text);
     }

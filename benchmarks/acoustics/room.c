@@ -111,7 +111,11 @@ static const struct statement {
 static bool read_line(char *text, struct room *room, struct error *error) {
     struct line line = {0};
     text[strcspn(text, "#")] = '\0';
-    for (char *word; line.count < MOST_WORDS && (word = strsep(&text, " \t;"));) {
+    /* A comma may be a decimal one, unless it also follows the keyword. */
+    text += strspn(text, " \t;,\"");
+    const char *after_keyword = text + strcspn(text, " \t;,");
+    const char *separators = *after_keyword == ',' ? " \t;\"," : " \t;\"";
+    for (char *word; line.count < MOST_WORDS && (word = strsep(&text, separators));) {
         line.words[line.count] = word;
         line.count += *word != '\0';
     }
@@ -125,7 +129,7 @@ static bool read_line(char *text, struct room *room, struct error *error) {
                        ? statement->read(&line, room, error)
                        : FAIL(error, "write `%s %s`", statement->keyword, statement->operands);
     }
-    return FAIL(error, "'%s' is none of %s", line.words[0], known);
+    return FAIL(error, "'%s' is none of %s; start other lines with #", line.words[0], known);
 }
 
 bool room_parse(char *text, struct room *room, struct error *error) {

@@ -1,16 +1,17 @@
 #include "benchmarks/formats/model.h"
 
+#include "base/sheet.h"
 #include "base/sizes.h"
-#include "base/text.h"
 #include "benchmarks/formats/npy.h"
 #include "benchmarks/formats/seismic.h"
 
+#include <ctype.h>
 #include <stdlib.h>
 #include <string.h>
 
 enum { X, Y, Z };
 
-#define SEPARATORS " \t\r\n,;"
+#define SEPARATORS " \t\r\n,;\""
 
 static size_t point_count(const struct model *model) {
     return size_multiply(size_multiply(model->size[X], model->size[Y]), model->size[Z]);
@@ -94,35 +95,55 @@ static bool read_raw(const struct file_view *file, bool big_endian, struct model
     return true;
 }
 
-/* Counts the numbers, and stores them once there is room. # starts a comment. */
+/* Counts the numbers, and stores them once there is room. # starts a comment, and lines of words
+ * above the first number are titles. */
 static bool scan_text(const char *text, struct model *model, size_t *count, struct error *error) {
     *count = 0;
     for (const char *next = text + strspn(text, SEPARATORS); *next;
          next += strspn(next, SEPARATORS)) {
-        const size_t length = strcspn(next, *next == '#' ? "\r\n" : SEPARATORS);
+        const size_t length = strcspn(next, SEPARATORS);
         char *end = NULL;
         const double value = strtod(next, &end);
-        if (*next != '#' && end != next + length)
+        const bool number = end == next + length;
+        if (!number && *next != '#' && *count > 0)
             return FAIL(error, "value %zu, '%.*s', is not a number; start other lines with #",
                         *count + 1, (int)size_min(length, 20), next);
-        if (*next != '#' && model->values)
+        if (number && model->values)
             put_in_column_order(model, *count, value);
-        *count += *next != '#';
-        next += length;
+        *count += number;
+        next += number ? length : strcspn(next, "\r\n");
     }
     return true;
 }
 
+static void make_commas_decimal(char *text) {
+    for (char *comma = text; *text && (comma = strchr(comma + 1, ','));) {
+        if (isdigit((unsigned char)comma[-1]) && isdigit((unsigned char)comma[1]))
+            *comma = '.';
+    }
+}
+
+/* Commas are decimal ones if only that gives the grid's number of values. */
 static bool read_text(const struct file_view *file, struct model *model, struct error *error) {
-    char *text = strndup((const char *)file->data, file->size);
+    char *text = sheet_decode(file, &(size_t){0});
     if (!text)
-        return FAIL(error, "out of memory");
-    const char *start = text + (text_starts_with(text, "\xEF\xBB\xBF") ? 3 : 0);
+        return FAIL(error, "starts as text but does not go on so; export it again");
     size_t count = 0;
-    const bool read = scan_text(start, model, &count, error) && take_count(model, count, error) &&
-                      scan_text(start, model, &count, error);
+    bool read = scan_text(text, model, &count, error);
+    if (read && !take_count(model, count, error)) {
+        struct error as_decimal;
+        make_commas_decimal(text);
+        read = scan_text(text, model, &count, &as_decimal) && take_count(model, count, &as_decimal);
+    }
+    read = read && scan_text(text, model, &count, error);
     free(text);
     return read;
+}
+
+static bool is_utf16(const struct file_view *file) {
+    return file->size >= 4 &&
+           (memcmp(file->data, "\xFF\xFE", 2) == 0 || memcmp(file->data, "\xFE\xFF", 2) == 0) &&
+           (!file->data[2] || !file->data[3]);
 }
 
 /* Raw numbers of a velocity's size can have no control bytes, but they have few digits and spaces.
@@ -142,11 +163,7 @@ bool model_read(const struct file_view *file, const size_t size[3], bool big_end
     *model = (struct model){{size[X], size[Y], size[Z]}};
     if (npy_recognise(file))
         return read_array(file, model, error);
-    if (file->size >= 4 &&
-        (memcmp(file->data, "\xFF\xFE", 2) == 0 || memcmp(file->data, "\xFE\xFF", 2) == 0) &&
-        (!file->data[2] || !file->data[3]))
-        return FAIL(error, "is UTF-16 text; save it as UTF-8");
-    if (is_text(file))
+    if (is_utf16(file) || is_text(file))
         return read_text(file, model, error);
     const size_t raw_bytes =
         size_multiply(size_multiply(size[X], size[Z]), size_max(size[Y], 1) * sizeof(float));

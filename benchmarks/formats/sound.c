@@ -36,6 +36,20 @@ static sf_count_t read_bytes(void *data, sf_count_t count, void *context) {
     return count;
 }
 
+/* libsndfile takes what there is of a WAV file, and believes a compressed file's header. */
+static bool is_whole(SNDFILE *input, SF_INFO info, const struct file_view *file) {
+    /* A program that writes to a pipe cannot know the length, and claims the largest. */
+    const unsigned unknown_length = 0x7FFF0000;
+    SF_CHUNK_INFO data = {"data", 4};
+    const SF_CHUNK_ITERATOR *chunk = sf_get_chunk_iterator(input, &data);
+    if (chunk && sf_get_chunk_size(chunk, &data) == 0 && data.datalen > file->size &&
+        data.datalen < unknown_length)
+        return false;
+    return (info.format & SF_FORMAT_TYPEMASK) != SF_FORMAT_FLAC || info.frames == SF_COUNT_MAX ||
+           info.frames == 0 ||
+           (sf_seek(input, info.frames - 1, SEEK_SET) >= 0 && sf_seek(input, 0, SEEK_SET) == 0);
+}
+
 static bool mix_down(SNDFILE *input, SF_INFO info, struct sound *sound, struct error *error) {
     const size_t channels = (size_t)info.channels;
     *sound = (struct sound){0, info.samplerate,
@@ -64,7 +78,10 @@ bool sound_decode(const struct file_view *file, struct sound *sound, struct erro
         return FAIL(error,
                     "is no sound that libsndfile reads (%s); convert it: ffmpeg -i FILE sound.wav",
                     sf_strerror(NULL));
-    const bool decoded = mix_down(input, info, sound, error);
+    const bool decoded =
+        is_whole(input, info, file)
+            ? mix_down(input, info, sound, error)
+            : FAIL(error, "is cut off: its header claims more samples; copy it again");
     sf_close(input);
     return decoded;
 }

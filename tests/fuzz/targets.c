@@ -57,7 +57,7 @@ static void sheet(const char *path) {
 
 static void table(const char *path) {
     struct csv_table read;
-    if (stored_table_read("", path, "", &read, &(struct error){""}))
+    if (stored_table_read("", path, "case device", &read, &(struct error){""}))
         csv_free(&read);
 }
 

@@ -1,9 +1,11 @@
 /* The ways to take the program away from its checkout. */
 #include "base/library.h"
 #include "base/sizes.h"
+#include "base/text.h"
 #include "tests/support/shell.h"
 
 #include <string.h>
+#include <unistd.h>
 
 TestSuite(bundle, IN_SCRATCH_FOLDER);
 
@@ -83,4 +85,28 @@ Test(bundle, the_debian_package_has_the_program_its_manual_and_its_completion) {
                 "COMP_CWORD=$((${#COMP_WORDS[@]} - 1)); _archbench; printf %%s \"${COMPREPLY[*]}\"",
                 offers[i][0]),
             offers[i][1]);
+}
+
+Test(bundle, a_clone_that_cannot_be_written_to_builds_elsewhere_and_runs_when_it_is_gone) {
+#ifdef __SANITIZE_ADDRESS__
+    cr_skip_test("this test makes a build of its own, without the sanitizers");
+#endif
+    need_program("git");
+    if (geteuid() == 0)
+        need_program("setpriv");
+    if (shell("git clone \"file://$SOURCE\" 'my clone'").status != 0)
+        cr_skip_test("the source is no git repository");
+    succeed("mkdir -m 777 work && chmod a+rx . && chmod -R a-w 'my clone'");
+    char user[256];
+    TEXT_SET(user, "cd work && env -u XDG_CACHE_HOME HOME=/nonexistent %s env",
+             geteuid() == 0 ? "setpriv --reuid 65534 --regid 65534 --clear-groups" : "");
+    expect_contains(shell("%s '../my clone/run_all.sh'", user).err, "set ARCHBENCH_BUILD");
+    const struct reply reply =
+        shell("%s ARCHBENCH_BUILD=build '../my clone/run_all.sh' --size tiny "
+              "--device cpu" BRIEFLY,
+              user);
+    succeed("chmod -R u+w 'my clone' && rm -rf 'my clone'");
+    cr_assert_eq(reply.status, 0, "%s", reply.err);
+    succeed("cd work && build/archbench run heat --size tiny --device cpu --no-ceilings && "
+            "test $(ls results/*/*/results.csv | wc -l) = 2 && test -s results/*/*/report.html");
 }

@@ -82,8 +82,8 @@ Test(model, impossible_models_are_refused_with_the_cause) {
     expect_refusal(RAW "a.bin --set delta=large.npy", "keep delta at most epsilon");
     write_array("degrees.npy", (const double[]){30, 30, 30, 30, 30, 30}, 3, 2);
     expect_refusal(RAW "a.bin --set theta=degrees.npy", "radians");
-    succeed("printf 'velocity\\n1500\\n1600\\n1700\\n2500\\n2600\\n2700\\n' >titled.txt");
-    expect_refusal(RAW "titled.txt", "value 1, 'velocity', is not a number");
+    succeed("printf '1500\\n1600\\nfast\\n2500\\n2600\\n2700\\n' >word.txt");
+    expect_refusal(RAW "word.txt", "value 3, 'fast', is not a number");
     expect_refusal("run rtm-shot --set scheme=guess", "choose from store, compress");
     expect_refusal("run rtm-shot --set epsilon=large.npy", "--input");
 }

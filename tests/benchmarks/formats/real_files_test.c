@@ -75,6 +75,7 @@ Test(real_files, a_header_that_claims_more_than_the_file_holds_is_refused_in_lit
         {"cmp", PATCHED("segy-formats/small.sgy", 3504, "\\x7f\\xff")},
         {"jitter", PATCHED("scope/agilent_1.bin", 160, "\\xf0\\xff\\xff\\x7f")},
         {"mjpeg", PATCHED("images/rocket.jpg", 771, "\\x70\\x00\\x70\\x00")},
+        {"acoustics", PATCHED("audio/cmu_arctic_us_aew_a0001.wav", 40, "\\0\\0\\0\\x70")},
         {"inpaint", "printf "
                     "'\\x89PNG\\r\\n\\x1a\\n\\0\\0\\0\\rIHDR\\0\\0\\x75\\x30\\0\\0\\x75\\x30\\x08\\"
                     "x02\\0\\0\\0\\xe9\\x45\\x6f\\xed\\0\\0\\0\\x08IDAT\\x78\\x9c\\x03\\0\\0\\0\\0"
@@ -88,4 +89,15 @@ Test(real_files, a_header_that_claims_more_than_the_file_holds_is_refused_in_lit
                       (strstr(reply.err, "cut off") || strstr(reply.err, "ends before")),
                   "%s\n%s", lies[i][1], reply.err);
     }
+}
+
+Test(real_files, a_sound_from_a_pipe_is_read_and_one_that_is_cut_off_is_not) {
+    need_program("ffmpeg");
+    succeed(
+        "tone='ffmpeg -v error -f lavfi -i anoisesrc=d=2'; $tone -f wav - >piped && $tone "
+        "whole.flac && "
+        "head -c 50000 whole.flac >cut && for sound in piped whole.flac; do archbench run "
+        "acoustics --input $sound --out $sound.run --size tiny --set rate=2000 --device cpu" BRIEFLY
+        "|| exit; done");
+    expect_refusal("run acoustics --input cut", "cut: is cut off");
 }
