@@ -8,6 +8,9 @@
 /* Zeros that follow a trace beyond its last window: one more than the widest vector. */
 #define CMP_SPARE_ZEROS 17
 
+/* `fading_from` is a multiple of this, so that no warp lies across it. */
+#define CMP_FADING_STEP 32
+
 /* The widest window, which sizes the CPU kernels' sums. */
 #define CMP_LARGEST_WINDOW 63
 
@@ -19,6 +22,9 @@ struct cmp_gather {
     float delay;     /* the time of the first sample */
     float epsilon;   /* the e of the semblance formula, for the scaled samples */
     float amplitude; /* what the samples were divided by */
+    /* From this output sample on, every trace may have run out. Semblance then hangs on the last
+     * trace's exact arrival, for which t - t0 is too coarse. */
+    uint32_t fading_from;
 };
 
 struct cmp_search {

@@ -100,13 +100,13 @@ static void cmp_naive(const struct cpu_call *call) {
 struct method {
     int window;
     bool newton;      /* refine an estimate, where the exact root is slow */
-    bool long_record; /* fp32 is too coarse to subtract t0 from t */
+    bool by_quotient; /* where fp32 is too coarse to subtract t0 from t */
 };
 
 /* For one trace, with a lane for each velocity. */
 struct anchors {
     vi32 start;  /* whole samples from the first output time to its arrival */
-    vf32 origin; /* what makes a travel time, or in a long record a shift, relative to `start` */
+    vf32 origin; /* what makes a travel time, or by the quotient a shift, relative to `start` */
 };
 
 _Static_assert(sizeof(struct anchors) <= CMP_SCRATCH_PER_TRACE, "the scratch is too small");
@@ -124,7 +124,7 @@ KERNEL_INLINE void find_anchors(const struct task *task, size_t sample, vf32 slo
     for (size_t j = 0; j < task->gather.fold; j++) {
         const vf32 shift = shift_of(t0, task->moveouts[j] * slowness_squared);
         anchors[j].start = simd_truncate(simd_min(shift, simd_broadcast((float)remaining)));
-        anchors[j].origin = simd_to_float(anchors[j].start) + (method.long_record ? (vf32){0} : t0);
+        anchors[j].origin = simd_to_float(anchors[j].start) + (method.by_quotient ? (vf32){0} : t0);
     }
 }
 
@@ -135,7 +135,7 @@ KERNEL_INLINE vf32 position_of(vf32 t0, float moveout, float slowness_squared, f
     const vf32 slowness = simd_broadcast(slowness_squared);
     const vf32 t_squared = moveout * slowness + t0 * t0;
     vf32 position;
-    if (method.long_record)
+    if (method.by_quotient)
         position = shift_of(t0, moveout * slowness) - origin + simd_to_float(simd_lane_numbers());
     else
         position = (method.newton ? simd_newton_sqrt(t_squared) : simd_sqrt(t_squared)) - origin;
@@ -201,9 +201,9 @@ KERNEL_INLINE void pick_vector(const struct task *task, size_t sample, struct me
 }
 
 static void cmp_tuned(const struct cpu_call *call) {
-    const struct method method = {constant_value(call->constants, "WINDOW"),
-                                  constant_value(call->constants, "NEWTON"),
-                                  constant_value(call->constants, "LONG_RECORD")};
+    const bool long_record = constant_value(call->constants, "LONG_RECORD");
+    struct method method = {constant_value(call->constants, "WINDOW"),
+                            constant_value(call->constants, "NEWTON")};
     for (struct task task; next_task(call, &task);) {
         size_t sample = task.samples.begin;
         /* Before time zero, arrivals run backward. */
@@ -211,9 +211,10 @@ static void cmp_tuned(const struct cpu_call *call) {
             pick_one(&task, sample, (size_t)method.window);
         /* The usual methods are spelt out, so that each gets code of its own. */
         for (; sample < task.samples.end; sample += F32_LANES) {
+            method.by_quotient = long_record || sample + F32_LANES > task.gather.fading_from;
             if (method.window != 3)
                 pick_vector(&task, sample, method, call->scratch);
-            else if (method.long_record)
+            else if (method.by_quotient)
                 pick_vector(&task, sample, (struct method){3, false, true}, call->scratch);
             else if (method.newton)
                 pick_vector(&task, sample, (struct method){3, true, false}, call->scratch);

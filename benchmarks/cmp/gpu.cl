@@ -60,15 +60,13 @@ void cmp_naive(GLOBAL const float *RESTRICT samples, GLOBAL const float *RESTRIC
  */
 #define AT_ONCE (WINDOW <= 3 ? BATCH : (3 * BATCH + WINDOW - 1) / WINDOW)
 
-/* How many samples after the output sample the reflection arrives. Late in a long record, fp32 is
- * too coarse to subtract t0 from t, and the equal quotient is used. */
-FUNCTION float shift_of(float t0, float moveout, float slowness_squared) {
+/* How many samples after the output sample the reflection arrives. Where fp32 is too coarse to
+ * subtract t0 from t, the equal quotient is used. */
+FUNCTION float shift_of(float t0, float moveout, float slowness_squared, bool by_quotient) {
     const float t = fast_sqrt(fma(moveout, slowness_squared, t0 * t0));
-#if LONG_RECORD
-    return fma(moveout * slowness_squared, fast_reciprocal(t + fabs(t0)), fabs(t0) - t0);
-#else
-    return t - t0;
-#endif
+    return by_quotient
+               ? fma(moveout * slowness_squared, fast_reciprocal(t + fabs(t0)), fabs(t0) - t0)
+               : t - t0;
 }
 
 FUNCTION void add_window(GLOBAL const float *RESTRICT trace, float shift, float *sums,
@@ -90,14 +88,9 @@ FUNCTION void add_window(GLOBAL const float *RESTRICT trace, float shift, float 
 /* Bound by instruction issue. Neighbouring threads arrive at most a sample apart, so a warp's loads
  * fall in two cached lines and local memory would gain nothing. The padding replaces all bounds
  * checks by one minimum, and a batch of velocities shares each trace's set-up. */
-KERNEL(GROUP)
-void cmp_tuned(GLOBAL const float *RESTRICT samples, GLOBAL const float *RESTRICT moveouts,
-               GLOBAL const struct cmp_gather *RESTRICT gathers, GLOBAL float *RESTRICT picks,
-               struct cmp_search search) {
-    const uint32_t sample = group_index() % search.tiles * GROUP + local_index();
-    if (sample >= search.samples)
-        return;
-    const struct cmp_gather gather = gathers[group_index() / search.tiles];
+FUNCTION struct pick best_pick(GLOBAL const float *RESTRICT samples,
+                               GLOBAL const float *RESTRICT moveouts, struct cmp_gather gather,
+                               struct cmp_search search, uint32_t sample, bool by_quotient) {
     const float t0 = gather.delay + (float)sample;
     const float past_end = (float)(search.samples + HALF - sample);
     struct pick best = {-1, 0, 0};
@@ -120,7 +113,8 @@ void cmp_tuned(GLOBAL const float *RESTRICT samples, GLOBAL const float *RESTRIC
             const float moveout = moveouts[gather.first_trace + j];
             UNROLL
             for (int v = 0; v < AT_ONCE; v++)
-                add_window(trace, fmin(shift_of(t0, moveout, slowness_squared[v]), past_end),
+                add_window(trace,
+                           fmin(shift_of(t0, moveout, slowness_squared[v], by_quotient), past_end),
                            sums[v], &energy[v]);
         }
         UNROLL
@@ -137,5 +131,20 @@ void cmp_tuned(GLOBAL const float *RESTRICT samples, GLOBAL const float *RESTRIC
     }
     best.semblance /= (float)gather.fold;
     best.velocity = fma(best.velocity, search.velocity_step, search.first_velocity);
+    return best;
+}
+
+KERNEL(GROUP)
+void cmp_tuned(GLOBAL const float *RESTRICT samples, GLOBAL const float *RESTRICT moveouts,
+               GLOBAL const struct cmp_gather *RESTRICT gathers, GLOBAL float *RESTRICT picks,
+               struct cmp_search search) {
+    const uint32_t sample = group_index() % search.tiles * GROUP + local_index();
+    if (sample >= search.samples)
+        return;
+    const struct cmp_gather gather = gathers[group_index() / search.tiles];
+    /* Both calls are spelt out, so that each gets code of its own. */
+    const struct pick best = LONG_RECORD || sample >= gather.fading_from
+                                 ? best_pick(samples, moveouts, gather, search, sample, true)
+                                 : best_pick(samples, moveouts, gather, search, sample, false);
     store_pick(picks, search, group_index() / search.tiles, gather, sample, best);
 }

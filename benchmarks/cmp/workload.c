@@ -93,6 +93,24 @@ static void make_moveout(const struct job *job, struct row at, void *data) {
     *(float *)data = (float)fmax(speed * speed, 1e-6);
 }
 
+static uint32_t fading_from(const struct problem *problem, const struct gather *gather) {
+    const struct survey *survey = problem->data;
+    const double delay = gather->delay_seconds / survey->interval_seconds;
+    double latest = 0;
+    for (size_t j = gather->first_trace; j < gather->first_trace + gather->fold; j++) {
+        const float *samples = cmp_shared(problem).samples + j * survey->sample_count;
+        size_t length = survey->sample_count;
+        while (length > 0 && samples[length - 1] == 0)
+            length--;
+        const double end = fmax(delay + (double)length - 2, 0);
+        const double slowest =
+            survey->traces[j].offset_metres / problem->values[CMP_VMIN] / survey->interval_seconds;
+        if (end > fabs(slowest))
+            latest = fmax(latest, sqrt(end * end - slowest * slowest) - delay);
+    }
+    return (uint32_t)latest / CMP_FADING_STEP * CMP_FADING_STEP;
+}
+
 static void make_gather(const struct job *job, struct row at, void *data) {
     const size_t index = at.index;
     const struct problem *problem = job->problem;
@@ -108,6 +126,7 @@ static void make_gather(const struct job *job, struct row at, void *data) {
         .delay = (float)(gather->delay_seconds / survey->interval_seconds),
         .epsilon = epsilon > 0 ? (float)epsilon : 1,
         .amplitude = (float)amplitude,
+        .fading_from = fading_from(problem, gather),
     };
 }
 

@@ -96,6 +96,10 @@ Test(cmp, white_noise_is_right_at_any_fold_and_record_length) {
     }
 }
 
+Test(cmp, a_gathers_last_trace_is_right_as_it_runs_off_the_record) {
+    expect_right_everywhere("cmp", NULL, "gathers=200 traces=400 samples=2502 velocities=3");
+}
+
 Test(cmp, extreme_amplitudes_silence_and_negative_delays_are_right) {
     append_noise("odd.su", (struct test_trace){1, .sample_count = 200}, 6, 1e20F);
     append_noise("odd.su", (struct test_trace){2, .sample_count = 200}, 6, 1e-20F);
