@@ -5,7 +5,12 @@ set_target_properties(archbench PROPERTIES INSTALL_RPATH_USE_LINK_PATH ON)
 install(TARGETS archbench)
 install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
-install(DIRECTORY machines mixes slurm DESTINATION ${CMAKE_INSTALL_DATADIR}/archbench)
+install(DIRECTORY machines mixes slurm results/reference
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/archbench)
+
+# Where the program finds the reference runs before it is installed.
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/results/reference ${PROJECT_BINARY_DIR}/reference
+  RESULT reference_link SYMBOLIC)
 
 # The bundle's program looks in its own lib/. The older kind of run path also serves the libraries'
 # own needs, and comes before LD_LIBRARY_PATH, so the vendor's environment cannot swap them.

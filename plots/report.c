@@ -122,6 +122,7 @@ static void write_machine(struct page *page, const struct stored_run *run, const
 static void write_body(struct page *page, const struct lineup *lineup,
                        const struct details *details) {
     report_first_screen(page, lineup);
+    report_references(page, lineup);
     write_charts(page, lineup);
     write_together(page, lineup);
     chart_load(lineup, details, &page->album);

@@ -40,7 +40,7 @@ rm -rf "$bundle"
 mkdir -p "$bundle"/{bin,lib/fallback,licences}
 install -m 755 "$bundled_program" "$bundle/bin/archbench"
 install -m 755 "$root/scripts/bundle_run_all.sh" "$bundle/run_all.sh"
-cp -R "$root/README.md" "$root/LICENSE" "$root"/{docs,machines,mixes,slurm} "$bundle"
+cp -R "$root/README.md" "$root/LICENSE" "$root"/{docs,machines,mixes,slurm,results/reference} "$bundle"
 "$ptx_program" "$bundle/lib/ptx"
 
 # The C library must be the machine's own, because its GPU drivers are built against that.

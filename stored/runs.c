@@ -17,6 +17,10 @@ bool stored_is_run(const char *path) {
            access(path_join(path, "machine.csv").text, F_OK) == 0;
 }
 
+bool stored_is_published(const char *path) {
+    return access(path_join(path, ".published").text, F_OK) == 0;
+}
+
 bool stored_same_folder(const char *a, const char *b) {
     struct stat first;
     struct stat second;
@@ -66,7 +70,8 @@ static bool add_below(struct stored_runs *runs, const char *path,
         if (entry->fts_info != FTS_D)
             continue;
         const bool is_run = stored_is_run(entry->fts_path);
-        if (is_run || entry->fts_level == DEEPEST)
+        if (is_run || entry->fts_level == DEEPEST ||
+            (entry->fts_level > 0 && stored_is_published(entry->fts_path)))
             fts_set(walk, entry, FTS_SKIP);
         if (is_run && add_run(runs, entry->fts_path, error))
             found++;

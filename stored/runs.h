@@ -15,4 +15,8 @@ bool stored_runs_add(struct stored_runs *runs, const char *path,
 void stored_runs_free(struct stored_runs *runs);
 
 bool stored_is_run(const char *path);
+
+/* Whether it holds the reference runs, which count only where they are named themselves. */
+bool stored_is_published(const char *path);
+
 bool stored_same_folder(const char *a, const char *b);
