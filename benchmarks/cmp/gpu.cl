@@ -61,12 +61,20 @@ void cmp_naive(GLOBAL const float *RESTRICT samples, GLOBAL const float *RESTRIC
 #define AT_ONCE (WINDOW <= 3 ? BATCH : (3 * BATCH + WINDOW - 1) / WINDOW)
 
 /* How many samples after the output sample the reflection arrives. Where fp32 is too coarse to
- * subtract t0 from t, the equal quotient is used. */
-FUNCTION float shift_of(float t0, float moveout, float slowness_squared, bool by_quotient) {
+ * subtract t0 from t, a Newton step mends the difference, and the root's approximation with it. */
+FUNCTION float shift_of(float t0, float moveout, float slowness_squared, bool refined) {
     const float t = fast_sqrt(fma(moveout, slowness_squared, t0 * t0));
-    return by_quotient
-               ? fma(moveout * slowness_squared, fast_reciprocal(t + fabs(t0)), fabs(t0) - t0)
-               : t - t0;
+    if (!refined)
+        return t - t0;
+    const float rough = t - fabs(t0);
+    const float residual =
+        fma_negated(rough, rough, fma(moveout, slowness_squared, -2 * fabs(t0) * rough));
+    return fma(0.5F * residual, fast_reciprocal(t), rough) + (fabs(t0) - t0);
+}
+
+FUNCTION float refined_reciprocal(float value) {
+    const float rough = fast_reciprocal(value);
+    return fma(fma_negated(rough, value, 1), rough, rough);
 }
 
 FUNCTION void add_window(GLOBAL const float *RESTRICT trace, float shift, float *sums,
@@ -90,7 +98,7 @@ FUNCTION void add_window(GLOBAL const float *RESTRICT trace, float shift, float 
  * checks by one minimum, and a batch of velocities shares each trace's set-up. */
 FUNCTION struct pick best_pick(GLOBAL const float *RESTRICT samples,
                                GLOBAL const float *RESTRICT moveouts, struct cmp_gather gather,
-                               struct cmp_search search, uint32_t sample, bool by_quotient) {
+                               struct cmp_search search, uint32_t sample, bool refined) {
     const float t0 = gather.delay + (float)sample;
     const float past_end = (float)(search.samples + HALF - sample);
     struct pick best = {-1, 0, 0};
@@ -102,7 +110,8 @@ FUNCTION struct pick best_pick(GLOBAL const float *RESTRICT samples,
         for (int v = 0; v < AT_ONCE; v++) {
             const float velocity =
                 fma((float)(first + v), search.velocity_step, search.first_velocity);
-            slowness_squared[v] = fast_reciprocal(velocity * velocity);
+            slowness_squared[v] = refined ? refined_reciprocal(velocity * velocity)
+                                          : fast_reciprocal(velocity * velocity);
             energy[v] = gather.epsilon;
             UNROLL
             for (int w = 0; w < WINDOW; w++)
@@ -114,7 +123,7 @@ FUNCTION struct pick best_pick(GLOBAL const float *RESTRICT samples,
             UNROLL
             for (int v = 0; v < AT_ONCE; v++)
                 add_window(trace,
-                           fmin(shift_of(t0, moveout, slowness_squared[v], by_quotient), past_end),
+                           fmin(shift_of(t0, moveout, slowness_squared[v], refined), past_end),
                            sums[v], &energy[v]);
         }
         UNROLL
