@@ -56,7 +56,7 @@ dlib() {
     if [[ ! -x $build/dlib-surf ]]; then
         "${CXX:-c++}" -E -x c++ - <<<'#include <dlib/revision.h>' >/dev/null || return $missing
         "${CXX:-c++}" -O3 -march=native -DNDEBUG -DDLIB_NO_GUI_SUPPORT "$here/dlib_surf.cpp" \
-            -o "$build/dlib-surf" || return
+            -lblas -o "$build/dlib-surf" || return
     fi
     "$build/dlib-surf" "$(grep -oP '\bpoints=\K[1-9][0-9]*' "$work/run/results.csv" | tail -n 1)" <"$(input surf)"
 }

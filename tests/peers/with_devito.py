@@ -8,8 +8,9 @@ STEPS = 20
 
 def fill(function, scale=1.0):
     random = numpy.random.default_rng(1)
-    for part in function.data:
-        part[:] = scale * random.random(part.shape, numpy.float32)
+    # Devito's indices wrap in time, so iterating over the data would never end.
+    for index in range(function.shape[0]):
+        function.data[index] = scale * random.random(function.shape[1:], numpy.float32)
 
 
 def tuned_rate(run):
