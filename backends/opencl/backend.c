@@ -15,6 +15,7 @@ struct opencl_context {
     cl_command_queue queues[DEVICE_QUEUES];
     cl_event marks[DEVICE_MARKS];
     cl_event commands[TIMELINE_POOL];
+    cl_kernel far_fill;   /* built when first needed */
     cl_event *next_event; /* where the command being recorded leaves its event; or NULL */
     cl_ulong origin;      /* a double cannot hold the clock's nanoseconds since 1970 */
 };
@@ -61,6 +62,8 @@ static void opencl_close(struct device *device) {
         forget(&context->marks[i]);
     for (int i = 0; i < TIMELINE_POOL; i++)
         forget(&context->commands[i]);
+    if (context->far_fill)
+        cl.ReleaseKernel(context->far_fill);
     for (int i = 0; i < DEVICE_QUEUES && context->queues[i]; i++)
         cl.ReleaseCommandQueue(context->queues[i]);
     if (context->context)
@@ -115,20 +118,51 @@ static bool opencl_download(struct device *device, void *buffer, size_t offset, 
                                       destination, 0, NULL, event_of(device)));
 }
 
-/* A fill of 2^31 patterns may hang NVIDIA's driver, so a long one goes in pieces. A timeline has
- * only the last. */
+/* NVIDIA's driver hangs or loses the queue when a fill reaches far into a buffer, so a kernel does
+ * those. */
+static bool build_far_fill(struct device *device) {
+    static const char *text =
+        "kernel void fill(global uchar *bytes, ulong first, ulong end, uchar value) {"
+        "    for (ulong i = first + get_global_id(0); i < end; i += get_global_size(0))"
+        "        bytes[i] = value;"
+        "}";
+    struct opencl_context *context = context_of(device);
+    cl_int code = CL_SUCCESS;
+    cl_program program = cl.CreateProgramWithSource(context->context, 1, &text, NULL, &code);
+    if (code == CL_SUCCESS)
+        code = cl.BuildProgram(program, 1, &context->id, "", NULL, NULL);
+    if (code == CL_SUCCESS)
+        context->far_fill = cl.CreateKernel(program, "fill", &code);
+    if (program)
+        cl.ReleaseProgram(program);
+    return check(device, "build the kernel that fills", code);
+}
+
+static bool fill_far(struct device *device, cl_mem buffer, cl_ulong first, cl_uchar value,
+                     size_t bytes) {
+    if (!context_of(device)->far_fill && !build_far_fill(device))
+        return false;
+    cl_kernel kernel = context_of(device)->far_fill;
+    const cl_ulong end = first + bytes;
+    const size_t items = size_min(size_round_up(bytes, KIB), GIB);
+    return check(device, "fill", cl.SetKernelArg(kernel, 0, sizeof(cl_mem), &buffer)) &&
+           check(device, "fill", cl.SetKernelArg(kernel, 1, sizeof first, &first)) &&
+           check(device, "fill", cl.SetKernelArg(kernel, 2, sizeof end, &end)) &&
+           check(device, "fill", cl.SetKernelArg(kernel, 3, sizeof value, &value)) &&
+           check(device, "fill",
+                 cl.EnqueueNDRangeKernel(queue_of(device), kernel, 1, NULL, &items, NULL, 0, NULL,
+                                         event_of(device)));
+}
+
 static bool opencl_fill(struct device *device, void *buffer, size_t offset, unsigned char value,
                         size_t bytes) {
+    if (offset + bytes >= 2 * GIB)
+        return fill_far(device, buffer, offset, value, bytes);
     const cl_uint pattern = value * 0x01010101U;
     const size_t pattern_bytes = (offset | bytes) % sizeof pattern == 0 ? sizeof pattern : 1;
-    cl_int code = CL_SUCCESS;
-    for (size_t done = 0; code == CL_SUCCESS && done < bytes; done += GIB) {
-        const size_t piece = size_min(bytes - done, GIB);
-        code =
-            cl.EnqueueFillBuffer(queue_of(device), buffer, &pattern, pattern_bytes, offset + done,
-                                 piece, 0, NULL, done + piece == bytes ? event_of(device) : NULL);
-    }
-    return check(device, "fill", code);
+    return check(device, "fill",
+                 cl.EnqueueFillBuffer(queue_of(device), buffer, &pattern, pattern_bytes, offset,
+                                      bytes, 0, NULL, event_of(device)));
 }
 
 static void explain_build_failure(struct device *device, cl_program program) {

@@ -30,18 +30,18 @@ static void transfer_at_offsets(struct device *device) {
     device_release(device, &buffer);
 }
 
-Test(device, a_fill_longer_than_a_gibibyte_covers_its_bytes_and_no_others) {
+Test(device, a_fill_far_into_a_buffer_covers_its_bytes_and_no_others) {
     const struct device_info *info = devices_of("opencl").items;
-    if (info->largest_buffer_bytes < 2 * GIB || host_memory_available() < 4 * GIB)
+    if (info->largest_buffer_bytes < 2 * GIB + 16 || host_memory_available() < 4 * GIB)
         cr_skip_test("there is too little memory");
     struct device device;
     struct buffer buffer;
     device_open(&device, info);
-    device_allocate(&device, GIB + 16, &buffer);
-    device_fill(&device, &buffer, GIB - 8, 0, 24);
-    device_fill(&device, &buffer, 4, 7, GIB + 8);
+    device_allocate(&device, 2 * GIB + 16, &buffer);
+    device_fill(&device, &buffer, 2 * GIB - 8, 0, 24);
+    device_fill(&device, &buffer, GIB - 1, 7, GIB + 13);
     unsigned char end[24];
-    device_download(&device, &buffer, GIB - 8, end, sizeof end);
+    device_download(&device, &buffer, 2 * GIB - 8, end, sizeof end);
     cr_assert(device_finish(&device), "%s", device.error.message);
     for (size_t i = 0; i < sizeof end; i++)
         cr_expect_eq(end[i], i < 20 ? 7 : 0, "byte %zu", i);
