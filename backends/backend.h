@@ -59,6 +59,9 @@ struct backend {
     bool (*reaches)(struct device *device, const struct device *peer);
     bool (*copy_from)(struct device *device, void *buffer, const struct device *peer, void *source,
                       size_t bytes);
+
+    /* `build` may be called from several threads at once, each with its own copy of the device. */
+    bool builds_concurrently;
 };
 
 enum { MAX_PROGRAM_KERNELS = 32 };

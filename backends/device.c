@@ -4,6 +4,7 @@
 #include "base/sizes.h"
 #include "base/text.h"
 
+#include <omp.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -131,6 +132,20 @@ struct program *device_build(struct device *device, const struct kernel_source *
     device->failed = true;
     device_discard(device, program);
     return NULL;
+}
+
+size_t device_build_ahead(const struct device *device, const struct kernel_source *source,
+                          const struct constants *constants, size_t count,
+                          struct program **programs) {
+    if (device->failed || !device->backend->builds_concurrently || device->info->is_host_cpu)
+        return 0;
+    count = size_min(count, (size_t)omp_get_max_threads());
+#pragma omp parallel for
+    for (size_t i = 0; i < count; i++) {
+        struct device own = *device;
+        programs[i] = device_build(&own, source, &constants[i]);
+    }
+    return count;
 }
 
 void device_discard(struct device *device, struct program *program) {

@@ -77,6 +77,11 @@ void device_fill(struct device *device, const struct buffer *buffer, size_t offs
 /* NULL on failure. */
 struct program *device_build(struct device *device, const struct kernel_source *source,
                              const struct constants *constants);
+/* Builds the first few of `count` at once, as many as there are threads, and returns how many: none
+ * where that would gain nothing. One that fails is NULL, and leaves the device sound. */
+size_t device_build_ahead(const struct device *device, const struct kernel_source *source,
+                          const struct constants *constants, size_t count,
+                          struct program **programs);
 void device_discard(struct device *device, struct program *program);
 void device_launch(struct device *device, struct program *program, const struct launch *launch);
 

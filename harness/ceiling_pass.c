@@ -7,7 +7,7 @@
  * bind none get less still. */
 static struct effort ceiling_effort(const struct run *run, enum ceiling ceiling) {
     struct effort effort = effort_of(run, run->request->size);
-    effort.sampling /= ceiling < CEILING_L1 ? 5 : 15;
+    effort.sampling /= ceiling < CEILING_L1 ? 2 : 6;
     effort.tuning = effort.tuning > 0 ? fmax(effort.tuning / 5, 3) : 0;
     return effort;
 }

@@ -68,7 +68,7 @@ static void record_timeline(const struct task *task, struct rig *rig, struct out
     struct timeline timeline = {.may_trace = !rig->team};
     activity_note(rig->activity, "profiling");
     /* The check left the clocks low and the caches cold, which a short job would show. */
-    if (outcome->seconds.median < 1)
+    if (outcome->seconds.median < 0.1)
         rig_time(rig, outcome->timing.jobs_per_sample);
     run_recorded(rig, &timeline, 1);
     if (timeline.traced && timeline.count > 0 && isnan(timeline.commands[0].times.started)) {

@@ -68,15 +68,19 @@ void rig_close(struct rig *rig) {
     *rig = (struct rig){0};
 }
 
+bool rig_constants(const struct rig *rig, const char *shape, struct constants *constants,
+                   struct error *error) {
+    *constants = (struct constants){0};
+    return constants_parse(constants, rig->plan.constants, error) &&
+           constants_parse(constants, shape, error);
+}
+
 void rig_use_shape(struct rig *rig, const char *shape) {
     struct job *job = &rig->job;
     struct device *device = job->device;
     activity_note(rig->activity, "compiling");
     device_discard(device, job->program);
-    job->constants = (struct constants){0};
-    device->failed = device->failed ||
-                     !constants_parse(&job->constants, rig->plan.constants, &device->error) ||
-                     !constants_parse(&job->constants, shape, &device->error);
+    device->failed = device->failed || !rig_constants(rig, shape, &job->constants, &device->error);
     job->program = device_build(device, job->problem->bench->kernels, &job->constants);
 }
 

@@ -29,6 +29,10 @@ void rig_open(struct rig *rig, struct device *device, const struct problem *prob
               const struct variant *variant, struct activity *activity);
 void rig_close(struct rig *rig);
 
+/* What the kernels are built with for a launch shape. */
+bool rig_constants(const struct rig *rig, const char *shape, struct constants *constants,
+                   struct error *error);
+
 /* Builds the kernels for one of the variant's launch shapes. */
 void rig_use_shape(struct rig *rig, const char *shape);
 

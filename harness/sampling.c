@@ -7,8 +7,8 @@ enum { ENOUGH_SAMPLES = 10, FEWEST_SAMPLES = 3, LARGEST_BATCH = 20000 };
 struct effort effort_for(enum size size) {
     static const struct effort efforts[SIZE_COUNT] = {
         [SIZE_TINY] = {0.002, 0.05, 0.5},
-        [SIZE_SMALL] = {0.01, 1.5, 3},
-        [SIZE_STANDARD] = {0.04, 10, 15},
+        [SIZE_SMALL] = {0.01, 0.5, 3, 2},
+        [SIZE_STANDARD] = {0.04, 3, 15, 20},
         [SIZE_LARGE] = {0.1, 40, 60},
     };
     return efforts[size];
@@ -29,14 +29,15 @@ size_t warm_up(struct rig *rig, double batch_seconds) {
 }
 
 /* A slow job may overrun the budget a little, to reach the samples that an interval needs. */
-static bool is_done(const struct samples *samples, double seconds, double budget) {
+static bool is_done(const struct samples *samples, double seconds, struct effort effort) {
     if (samples->count >= ENOUGH_SAMPLES &&
         estimate_spread(estimate_median(samples)) <= TARGET_SPREAD)
         return true;
     if (samples->count >= LEAST_SAMPLES_FOR_INTERVAL)
-        return seconds >= budget || samples->count == MAX_SAMPLES;
+        return seconds >= effort.sampling || samples->count == MAX_SAMPLES;
     const double for_interval = seconds / (double)samples->count * LEAST_SAMPLES_FOR_INTERVAL;
-    return samples->count >= FEWEST_SAMPLES && for_interval > fmax(2 * budget, 1);
+    return samples->count >= FEWEST_SAMPLES &&
+           for_interval > fmax(fmax(2 * effort.sampling, effort.patience), 1);
 }
 
 /* Another program samples the same row between these samples, so their number is fixed. */
@@ -80,6 +81,6 @@ struct watched sample(struct rig *rig, struct rig *roof, struct sensor *sensor,
             rig_time(rig, 1);
         watch.paused = false;
     } while (!rig->job.device->failed &&
-             !is_done(&timing->job, team_clock(rig->team) - start, effort.sampling));
+             !is_done(&timing->job, team_clock(rig->team) - start, effort));
     return watch_stop(&watch);
 }

@@ -13,6 +13,7 @@ struct effort {
     double batch;    /* the least for one sample */
     double sampling; /* the budget for all samples */
     double tuning;   /* the tuner's budget; 0 for no tuning */
+    double patience; /* how long a slow job may take to reach an interval; or twice `sampling` */
 };
 
 struct effort effort_for(enum size size);

@@ -10,8 +10,10 @@ struct effort effort_of(const struct run *run, enum size size) {
     const struct run_options *options = &run->options;
     struct effort effort = effort_for(size);
     effort.tuning = isnan(options->tuning_seconds) ? effort.tuning : options->tuning_seconds;
-    effort.sampling =
-        isnan(options->sampling_seconds) ? effort.sampling : options->sampling_seconds;
+    if (!isnan(options->sampling_seconds)) {
+        effort.sampling = options->sampling_seconds;
+        effort.patience = 0;
+    }
     return effort;
 }
 

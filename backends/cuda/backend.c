@@ -126,7 +126,8 @@ static bool cuda_build(struct device *device, struct program *program) {
                                  : cuda_compile(program->source, &program->constants,
                                                 card->architecture, &device->error);
     const bool loaded =
-        image && check(device, "load the kernels", cuda.module_load(&program->handle, image));
+        image && check(device, "use the card", cuda.context_set(context_of(device)->primary)) &&
+        check(device, "load the kernels", cuda.module_load(&program->handle, image));
     free(image);
     return loaded;
 }
@@ -260,6 +261,7 @@ const struct backend cuda_backend = {
     .download = cuda_download,
     .fill = cuda_fill,
     .build = cuda_build,
+    .builds_concurrently = true,
     .find_kernel = cuda_find_kernel,
     .discard = cuda_discard,
     .launch = cuda_launch,

@@ -300,6 +300,7 @@ const struct backend opencl_backend = {
     .download = opencl_download,
     .fill = opencl_fill,
     .build = opencl_build,
+    .builds_concurrently = true,
     .find_kernel = opencl_find_kernel,
     .discard = opencl_discard,
     .launch = opencl_launch,
