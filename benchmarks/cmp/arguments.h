@@ -22,8 +22,8 @@ struct cmp_gather {
     float delay;     /* the time of the first sample */
     float epsilon;   /* the e of the semblance formula, for the scaled samples */
     float amplitude; /* what the samples were divided by */
-    /* From this output sample on, every trace may have run out. Semblance then hangs on the last
-     * trace's exact arrival, for which t - t0 is too coarse. */
+    /* From this output sample on, few traces may be left. Semblance then hangs on their exact
+     * arrivals, for which t - t0 is too coarse. */
     uint32_t fading_from;
 };
 

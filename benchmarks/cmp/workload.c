@@ -93,8 +93,13 @@ static void make_moveout(const struct job *job, struct row at, void *data) {
     *(float *)data = (float)fmax(speed * speed, 1e-6);
 }
 
+/* With fewer traces, one trace's rounding shows in the semblance at any time. */
+enum { LEAST_FOLD_TO_AVERAGE = 8 };
+
 static uint32_t fading_from(const struct problem *problem, const struct gather *gather) {
     const struct survey *survey = problem->data;
+    if (gather->fold < LEAST_FOLD_TO_AVERAGE)
+        return 0;
     const double delay = gather->delay_seconds / survey->interval_seconds;
     double latest = 0;
     for (size_t j = gather->first_trace; j < gather->first_trace + gather->fold; j++) {
