@@ -4,6 +4,7 @@
 #include "tests/support/devices.h"
 #include "tests/support/shell.h"
 
+#include <omp.h>
 #include <stdint.h>
 
 TestSuite(device, IN_SCRATCH_FOLDER);
@@ -91,6 +92,25 @@ static void launch_across_queues(struct device *device) {
 
 Test(device, local_memory_atomics_marks_and_the_second_queue_work) {
     on_every_device(launch_across_queues);
+}
+
+Test(device, a_build_that_fails_beside_others_costs_only_itself) {
+    struct device_info card = *devices_of("opencl").items;
+    card.is_host_cpu = false;
+    const struct constants shapes[] = {{1, {{"GROUPS", GROUPS}}},
+                                       {2, {{"GROUP", GROUP}, {"GROUPS", GROUPS}}},
+                                       {2, {{"GROUP", GROUP}, {"GROUPS", 1}}}};
+    struct program *programs[COUNT_OF(shapes)] = {0};
+    struct device device;
+    device_open(&device, &card);
+    omp_set_num_threads(2);
+    cr_assert_eq(device_build_ahead(&device, &probe_kernels, shapes, 3, programs), 2);
+    cr_expect_null(programs[0], "it lacks GROUP");
+    cr_expect_not_null(programs[1]);
+    cr_expect_null(programs[2], "it is beyond the threads");
+    cr_expect(device_finish(&device), "%s", device.error.message);
+    device_discard(&device, programs[1]);
+    device_close(&device);
 }
 
 static void fail_and_recover(struct device *device) {
