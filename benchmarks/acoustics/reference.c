@@ -1,6 +1,8 @@
 /* The scheme in double precision, as a balance of each cell of air with its six faces. */
 #include "benchmarks/acoustics/hall.h"
 
+#include "base/huge_pages.h"
+
 #include <math.h>
 #include <stdlib.h>
 
@@ -41,7 +43,7 @@ bool acoustics_solve(const struct problem *problem, struct error *error) {
     const size_t steps = problem_count(problem, ACOUSTICS_STEPS);
     const size_t sources = hall->room.sources.count;
     const size_t listeners = hall->room.listeners.count;
-    double *spare = malloc(cells * sizeof *spare);
+    double *spare = huge_calloc(cells, sizeof *spare);
     if (!spare)
         return FAIL(error, "out of memory");
     /* The last step must land in the answer. */

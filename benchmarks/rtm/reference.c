@@ -1,5 +1,6 @@
 #include "benchmarks/rtm/reference.h"
 
+#include "base/huge_pages.h"
 #include "base/sizes.h"
 #include "base/with_fma.h"
 
@@ -54,7 +55,7 @@ bool reference_wave_create(const struct reference_grid *grid, struct reference_w
             calloc(SCRATCH_ROWS * pitch_of(grid) * (size_t)omp_get_max_threads(), sizeof(double))};
     bool created = wave->scratch != NULL;
     for (int i = 0; created && i < grid_wave_arrays(grid->medium); i++) {
-        wave->fields[i / 2][i % 2] = calloc(field_length(grid), sizeof(double));
+        wave->fields[i / 2][i % 2] = huge_calloc(field_length(grid), sizeof(double));
         created = wave->fields[i / 2][i % 2] != NULL;
     }
     return created || FAIL(error, "out of memory");

@@ -2,6 +2,7 @@
  *
  * It has the source wavefield again by a way of its own: nothing is damped inside the model, so
  * that part runs backward exactly, given the shell around it at every step. */
+#include "base/huge_pages.h"
 #include "base/sizes.h"
 #include "benchmarks/rtm/earth.h"
 #include "benchmarks/rtm/records.h"
@@ -84,7 +85,7 @@ static bool start(const struct migration *migration, enum earth_kind kind,
                   struct propagator *propagator, struct error *error) {
     const struct shot *shot = migration->shot;
     stop(propagator);
-    *propagator = (struct propagator){grid_of(shot), malloc(term_bytes(shot))};
+    *propagator = (struct propagator){grid_of(shot), huge_calloc(1, term_bytes(shot))};
     propagator->grid.context = propagator;
     for (size_t axis = X, first = 0; kind != EARTH_RANDOM && axis <= Z;
          first += shot->padded[axis++])
@@ -241,7 +242,8 @@ static bool prepare(struct migration *migration, struct error *error) {
     migration->damping =
         calloc(shot->padded[X] + shot->padded[Y] + shot->padded[Z], sizeof(double));
     migration->shell = calloc(shell_count(shot), sizeof(size_t));
-    migration->shells = calloc(shell_count(shot), shot->steps * field_count(shot) * sizeof(float));
+    migration->shells =
+        huge_calloc(shell_count(shot), shot->steps * field_count(shot) * sizeof(float));
     migration->images[0] = calloc(shot_points(shot), 2 * sizeof(double));
     if (!migration->damping || !migration->shell || !migration->shells || !migration->images[0])
         return FAIL(error, "out of memory");
