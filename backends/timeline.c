@@ -66,9 +66,13 @@ void timeline_stop(struct device *device) {
     while (timeline->read < timeline->count)
         read_oldest(device);
     device->timeline = NULL;
-    timeline->read = timeline->count -= timeline->lead_in;
+    timeline_keep(timeline, timeline->lead_in, timeline->count);
+}
+
+void timeline_keep(struct timeline *timeline, size_t first, size_t end) {
+    timeline->read = timeline->count = end - first;
     for (size_t i = 0; i < timeline->count; i++)
-        timeline->commands[i] = timeline->commands[timeline->lead_in + i];
+        timeline->commands[i] = timeline->commands[first + i];
     double origin = INFINITY;
     for (size_t i = 0; i < timeline->count; i++) {
         const struct command_times *times = &timeline->commands[i].times;

@@ -38,6 +38,9 @@ void timeline_start(struct timeline *timeline, struct device *device);
 /* Waits for the recorded commands, and counts all times from the first. */
 void timeline_stop(struct device *device);
 
+/* Cuts a stopped timeline down to these commands, and counts all times from the first of them. */
+void timeline_keep(struct timeline *timeline, size_t first, size_t end);
+
 void timeline_free(struct timeline *timeline);
 
 /* For device.c, around each command. */

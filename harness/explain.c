@@ -64,6 +64,23 @@ static void save_trace(const struct task *task, struct rig *rig, const struct ti
         outcome_note(outcome, "unsaved", "%s", error.message);
 }
 
+/* A card gets a pass of its own, as a tracer is lighter than the check's events. */
+static bool check_serves_as_timeline(const struct task *task, const struct outcome *outcome) {
+    return task->device->is_host_cpu && outcome->seconds.median >= SLOW_JOB &&
+           !task->explanations->trace_path;
+}
+
+void explain_from_check(const struct task *task, struct timeline *timeline,
+                        const struct check *check, struct outcome *outcome) {
+    if (!task->device->runs_cpu_kernels)
+        profile_add_transfers(&outcome->profile, timeline, check->job_first, check->job_end);
+    if (check_serves_as_timeline(task, outcome)) {
+        timeline_keep(timeline, check->job_first, check->job_end);
+        profile_add_job(&outcome->profile, timeline);
+        profile_add_frames(&outcome->profile, timeline, task->problem);
+    }
+}
+
 static void record_timeline(const struct task *task, struct rig *rig, struct outcome *outcome) {
     struct timeline timeline = {.may_trace = !rig->team};
     activity_note(rig->activity, "profiling");
@@ -89,7 +106,8 @@ void explain(const struct task *task, struct rig *rig, struct sensor *sensor,
     /* Saving may have left other inputs on the device. */
     if (task->save_folder)
         rig_reset(rig);
-    record_timeline(task, rig, outcome);
+    if (!check_serves_as_timeline(task, outcome))
+        record_timeline(task, rig, outcome);
     if (task->explanations->more && !rig->job.device->failed)
         task->explanations->more(rig, outcome);
     if (team_all(rig->team, sensor->source != NULL) &&

@@ -6,6 +6,10 @@
 /* After a check, while the outputs are those of one job. */
 void explain_with_picture(struct rig *rig, const char *path);
 
+/* Takes what it can from the recording of the last check. */
+void explain_from_check(const struct task *task, struct timeline *timeline,
+                        const struct check *check, struct outcome *outcome);
+
 /* The timeline, the energy and the counters. */
 void explain(const struct task *task, struct rig *rig, struct sensor *sensor,
              struct outcome *outcome);

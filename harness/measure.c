@@ -66,10 +66,9 @@ static bool passes_check(struct measurement *state, const char *moment) {
     if (!state->task->device->runs_cpu_kernels) {
         outcome->upload_seconds = fmin(outcome->upload_seconds, check.upload_seconds);
         outcome->download_seconds = fmin(outcome->download_seconds, check.download_seconds);
-        if (state->rig.check_timeline)
-            profile_add_transfers(&outcome->profile, &state->check_timeline, check.job_first,
-                                  check.job_end);
     }
+    if (state->rig.check_timeline)
+        explain_from_check(state->task, &state->check_timeline, &check, outcome);
     return true;
 }
 

@@ -18,14 +18,18 @@ static size_t batch_for(double batch_seconds, double job_seconds) {
     return (size_t)fmin(fmax(ceil(batch_seconds / job_seconds), 1), LARGEST_BATCH);
 }
 
-size_t warm_up(struct rig *rig, double batch_seconds) {
+/* Returns the time of a job at its end. */
+static double run_until_warm(struct rig *rig, double batch_seconds) {
     activity_note(rig->activity, "warming up");
     const double end = team_clock(rig->team) + 3 * batch_seconds;
-    size_t jobs = 1;
-    do {
-        jobs = batch_for(batch_seconds, rig_time(rig, jobs));
-    } while (team_clock(rig->team) < end && !rig->job.device->failed);
-    return jobs;
+    double seconds = rig_time(rig, 1);
+    while (team_clock(rig->team) < end && !rig->job.device->failed)
+        seconds = rig_time(rig, batch_for(batch_seconds, seconds));
+    return seconds;
+}
+
+size_t warm_up(struct rig *rig, double batch_seconds) {
+    return batch_for(batch_seconds, run_until_warm(rig, batch_seconds));
 }
 
 /* A slow job may overrun the budget a little, to reach the samples that an interval needs. */
@@ -56,7 +60,8 @@ struct watched sample(struct rig *rig, struct rig *roof, struct sensor *sensor,
                       struct effort effort, struct timing *timing) {
     *timing = (struct timing){0};
     const size_t roof_jobs = roof ? warm_up(roof, effort.batch) : 0;
-    timing->jobs_per_sample = warm_up(rig, effort.batch);
+    const double warm = run_until_warm(rig, effort.batch);
+    timing->jobs_per_sample = batch_for(effort.batch, warm);
     /* On a CPU the watching thread would take time from those that are timed. */
     struct watch watch;
     watch_start(&watch, sensor,
@@ -65,7 +70,12 @@ struct watched sample(struct rig *rig, struct rig *roof, struct sensor *sensor,
         sample_in_turns(rig, timing);
         return watch_stop(&watch);
     }
-    const double start = team_clock(rig->team);
+    double start = team_clock(rig->team);
+    /* The check has just run it once, so it needed no warming up. */
+    if (warm >= SLOW_JOB && rig->job.device->info->is_host_cpu) {
+        timing->job.values[timing->job.count++] = warm;
+        start -= warm;
+    }
     double roof_due = start;
     do {
         activity_note(rig->activity, "sampling");

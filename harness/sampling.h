@@ -8,6 +8,9 @@
 /* Sampling stops once the 95 % interval is within this fraction of the median. */
 #define TARGET_SPREAD 0.01
 
+/* A job of so many seconds is as fast from cold caches and low clocks as from warm ones. */
+#define SLOW_JOB 0.2
+
 /* How long a row may take. All in seconds. */
 struct effort {
     double batch;    /* the least for one sample */

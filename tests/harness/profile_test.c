@@ -3,6 +3,7 @@
 
 #include "base/sizes.h"
 #include "base/text.h"
+#include "harness/explain.h"
 #include "tests/support/devices.h"
 #include "tests/support/shell.h"
 
@@ -24,6 +25,24 @@ Test(profile, waiting_and_idle_time_go_to_the_kernel_that_follows) {
     cr_expect_eq(a->idle, 2, "the gap from 5 to 7 is filled by the other queue");
     cr_expect_eq(profile.entries[1].idle, 1);
     cr_expect(profile.entries[2].idle == 0 && profile.entries[2].bytes == 64);
+}
+
+Test(profile, a_slow_job_on_a_cpu_is_cut_from_the_recording_of_its_check) {
+    struct timeline_command commands[] = {{"upload", 64, 0, {0, NAN, 1, 3}},
+                                          {"a", 0, 0, {10, NAN, 11, 15}},
+                                          {"download", 32, 0, {20, NAN, 21, 22}}};
+    const struct task task = {.problem = solved_problem(case_named("heat"), NULL, ""),
+                              .device = &(struct device_info){.is_host_cpu = true},
+                              .explanations = &(struct explanations){0}};
+    struct outcome outcome = {.seconds.median = 4};
+    explain_from_check(&task, &(struct timeline){COUNT_OF(commands), .commands = commands},
+                       &(struct check){.job_first = 1, .job_end = 2}, &outcome);
+    const struct profile *profile = &outcome.profile;
+    cr_assert(profile->count == 3 && profile->command_count == 1);
+    cr_expect(profile->entries[0].phase == PHASE_INPUT && profile->entries[0].bytes == 64);
+    cr_expect(profile->entries[1].phase == PHASE_OUTPUT && profile->entries[1].bytes == 32);
+    cr_expect(profile->entries[2].phase == PHASE_JOB && profile->entries[2].seconds == 4);
+    cr_expect_eq(profile->commands[0].times.started, 1, "times count from the job");
 }
 
 static size_t count_events(const json_t *events, int process, const char *name) {
