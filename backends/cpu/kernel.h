@@ -35,6 +35,11 @@ struct cpu_kernel {
 #define INDEPENDENT _Pragma("GCC ivdep")
 #endif
 
+/* The compiler forgets how an integer or a pointer was computed. With ANEW it does so in every
+ * iteration, and so moves nothing that follows from it out of the loop. */
+#define OPAQUE(variable) __asm__("" : "+r"(variable))
+#define OPAQUE_ANEW(variable) __asm__ volatile("" : "+r"(variable))
+
 enum { CACHE_LINE = 64 };
 
 struct range {

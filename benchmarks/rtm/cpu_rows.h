@@ -20,11 +20,20 @@ KERNEL_INLINE void vector_sine_cosine(vf32 angle, vf32 *sine, vf32 *cosine) {
     *cosine = 1 - 2 * (half * odd) * (half * odd);
 }
 
+/* One register for each direction, which an address scales by 1, 2 or 4. Left to itself, the
+ * compiler keeps all 16 offsets, and reloads most of them from the stack. */
+KERNEL_INLINE const float *strided(const float *f, int steps, int64_t stride) {
+    int64_t bytes = (steps < 0 ? -stride : stride) * (int64_t)sizeof *f;
+    if (!__builtin_constant_p(stride))
+        OPAQUE(bytes);
+    return (const float *)((const char *)f + (steps < 0 ? -steps : steps) * bytes);
+}
+
 #define lanes vf32
 #define LOAD(address) simd_load(address)
 #define NEIGHBOUR(address, steps, stride)                                                          \
     (__builtin_constant_p(stride) && (stride) == 1 ? simd_load_near(address, steps)                \
-                                                   : simd_load((address) + (steps) * (stride)))
+                                                   : simd_load(strided(address, steps, stride)))
 #define SINE_COSINE(angle, sine, cosine) vector_sine_cosine(angle, &(sine), &(cosine))
 #define TYPED(name) vector_##name
 #include "benchmarks/rtm/point.h"
@@ -35,6 +44,7 @@ KERNEL_INLINE void vector_sine_cosine(vf32 angle, vf32 *sine, vf32 *cosine) {
 struct tile_row {
     int left, right, y, z;
     int64_t ahead, halo;
+    bool has_no_edge;
 };
 
 KERNEL_INLINE void prefetch_own(const struct arrays *at, int64_t i, int medium) {
@@ -53,7 +63,7 @@ KERNEL_INLINE void leap_vector(const float *now, float *next, vf32 acceleration,
                                long x, struct tile_row row) {
     const vf32 previous = simd_load(next);
     vf32 value = vector_leap(simd_load(now), previous, acceleration, damping);
-    if (__builtin_expect(x < row.left || x + F32_LANES > row.right, 0))
+    if (!row.has_no_edge && __builtin_expect(x < row.left || x + F32_LANES > row.right, 0))
         value = simd_select(((int)x + simd_lane_numbers() >= row.left) &
                                 ((int)x + simd_lane_numbers() < row.right),
                             value, previous);
@@ -88,23 +98,39 @@ KERNEL_INLINE void prefetch_line(const struct arrays *at, struct rtm_sweep sweep
         simd_prefetch(at->p, (size_t)(i + row.halo) * sizeof(float));
 }
 
+enum { LINE = CACHE_LINE / sizeof(float) };
+
 /* A cache line at a time, whose vectors share their addresses. */
+KERNEL_INLINE void step_line(const struct arrays *at, struct rtm_sweep sweep,
+                             struct equation equation, struct tile_row row, long x, float damping) {
+    const int64_t i = index_of(sweep, 0, row.y, row.z) + x;
+    struct rtm_sweep strides = sweep;
+    OPAQUE_ANEW(strides.pitch);
+    OPAQUE_ANEW(strides.plane);
+    if (row.ahead)
+        prefetch_line(at, sweep, i, row, equation.medium);
+    struct vector_pair accelerations[LINE_VECTORS];
+    UNROLL
+    for (long k = 0; k < LINE_VECTORS; k++)
+        accelerations[k] = vector_acceleration_at(at, i + k * F32_LANES, strides, equation);
+    UNROLL
+    for (long k = 0; k < LINE_VECTORS; k++)
+        finish_vector(at, sweep, accelerations[k], x + k * F32_LANES, row, damping,
+                      equation.medium);
+}
+
+/* Inner lines get code of their own, but for TTI, whose body is long. */
 KERNEL_INLINE void step_row(const struct arrays *at, struct rtm_sweep sweep,
                             struct equation equation, struct tile_row row) {
-    enum { LINE = CACHE_LINE / sizeof(float) };
     const float damping = row_damping_of(at, sweep, row);
-    const int64_t start = index_of(sweep, 0, row.y, row.z);
+    struct tile_row inside = row;
+    inside.has_no_edge = true;
     for (long x = row.left / LINE * LINE; x < row.right; x += LINE) {
-        if (row.ahead)
-            prefetch_line(at, sweep, start + x, row, equation.medium);
-        struct vector_pair accelerations[LINE_VECTORS];
-        UNROLL
-        for (long i = 0; i < LINE_VECTORS; i++)
-            accelerations[i] =
-                vector_acceleration_at(at, start + x + i * F32_LANES, sweep, equation);
-        UNROLL
-        for (long i = 0; i < LINE_VECTORS; i++)
-            finish_vector(at, sweep, accelerations[i], x + i * F32_LANES, row, damping,
-                          equation.medium);
+        if (x >= row.left && equation.medium != RTM_TTI) {
+            for (; x + LINE <= row.right; x += LINE)
+                step_line(at, sweep, equation, inside, x, damping);
+        }
+        if (x < row.right)
+            step_line(at, sweep, equation, row, x, damping);
     }
 }
