@@ -9,6 +9,7 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/stat.h>
 
 static const char *const file_names[ROW_KINDS] = {"results.csv", "ceilings.csv", "together.csv"};
 
@@ -111,6 +112,10 @@ struct stored_run *stored_run_load(const char *folder, struct error *error) {
         stored_run_free(run);
         return NULL;
     }
+    struct stat status = {0};
+    stat(folder, &status);
+    run->volume = status.st_dev;
+    run->inode = status.st_ino;
     run->name = stored_fact(run, "label");
     run->name = *run->name ? run->name : stored_fact(run, "host");
     run->name = *run->name ? run->name : run->path;

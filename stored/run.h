@@ -4,6 +4,8 @@
 #include "base/csv.h"
 #include "base/statistics.h"
 
+#include <sys/types.h>
+
 enum row_kind { ROW_RESULT, ROW_CEILING, ROW_TOGETHER, ROW_KINDS };
 
 /* A line of results.csv, ceilings.csv or together.csv. Absent text is "", and an absent number NaN.
@@ -32,6 +34,8 @@ struct stored_rows {
 
 struct stored_run {
     char *path;
+    dev_t volume; /* these two tell the folder, whatever its path */
+    ino_t inode;
     const char *name; /* its label, or else its host */
     const char *started;
     struct stored_rows results, ceilings, together;

@@ -33,8 +33,8 @@ static bool add_run(struct stored_runs *runs, const char *folder, struct error *
     if (!run)
         return false;
     for (size_t i = 0; i < runs->count; i++) {
-        if (text_equal(runs->items[i]->started, run->started) &&
-            stored_same_folder(runs->items[i]->path, folder)) {
+        if (runs->items[i]->inode == run->inode && runs->items[i]->volume == run->volume &&
+            text_equal(runs->items[i]->started, run->started)) {
             stored_run_free(run);
             return true;
         }

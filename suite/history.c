@@ -103,8 +103,12 @@ static void print_events(const struct history *history) {
                                             {"change", true}, {"what"}, {"accepted"}};
     const struct event *events = history->events.items;
     struct table table = {columns, COUNT_OF(columns)};
-    printf("%zu runs, from %s to %s.\n\n", history->runs->count, history->runs->items[0]->started,
-           history->runs->items[history->runs->count - 1]->started);
+    const struct stored_runs *runs = history->runs;
+    if (runs->count == 1)
+        printf("One run, from %s.\n\n", runs->items[0]->started);
+    else
+        printf("%zu runs, from %s to %s.\n\n", runs->count, runs->items[0]->started,
+               runs->items[runs->count - 1]->started);
     if (history->events.count == 0) {
         printf("No level has changed, and nothing drifts.\n");
         return;

@@ -47,3 +47,10 @@ Test(format, a_newer_format_is_refused_by_name) {
         expect_contains(*reply.err ? reply.err : reply.out, "is in format 2");
     }
 }
+
+Test(format, a_link_to_a_run_is_the_same_run_and_a_copy_is_another) {
+    expect_contains(succeed("ln -s example runs/link; archbench history runs --no-report"),
+                    "One run");
+    expect_contains(succeed("cp -r runs/example runs/copy; archbench history runs --no-report"),
+                    "2 runs");
+}
