@@ -1,7 +1,7 @@
 /* The host's processors as a device. Every call completes before it returns. */
 #include "backends/backend.h"
 
-#include "backends/cpu/kernel.h"
+#include "backends/cpu/calling.h"
 #include "backends/cpu/topology.h"
 #include "base/clock.h"
 #include "base/sizes.h"
@@ -11,10 +11,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
-
-#ifdef __x86_64__
-#include <xmmintrin.h>
-#endif
 
 #define HUGE_PAGE (2 * MIB)
 #define PAGE (4 * KIB)
@@ -111,48 +107,6 @@ static bool cpu_fill(struct device *device, void *buffer, size_t offset, unsigne
     return true;
 }
 
-static bool cpu_build(struct device *device, struct program *program) {
-    program->handle = (void *)program->source->cpu_tables[device->info->instruction_set];
-    return program->handle || FAIL(&device->error, "%s has no kernels for this instruction set",
-                                   program->source->name);
-}
-
-static bool cpu_find_kernel(struct device *device, const struct program *program, const char *name,
-                            void **kernel) {
-    for (struct cpu_kernel *entry = program->handle; entry->name; entry++) {
-        if (text_equal(entry->name, name)) {
-            *kernel = entry;
-            return true;
-        }
-    }
-    return FAIL(&device->error, "no such CPU kernel");
-}
-
-static void cpu_discard(struct device *device, struct program *program) {
-    (void)device;
-    (void)program;
-}
-
-/* Only while a kernel runs: references and checks share these threads, and keep full IEEE. */
-static void run_without_denormals(const struct cpu_kernel *kernel, const struct cpu_call *call) {
-#if defined(__x86_64__)
-    const unsigned flush_to_zero = 0x8000, denormals_are_zero = 0x40;
-    const unsigned saved = _mm_getcsr();
-    _mm_setcsr(saved | flush_to_zero | denormals_are_zero);
-    kernel->run(call);
-    _mm_setcsr(saved);
-#elif defined(__aarch64__)
-    const uint64_t flush_to_zero = 1U << 24;
-    uint64_t saved = 0;
-    __asm__ volatile("mrs %0, fpcr" : "=r"(saved));
-    __asm__ volatile("msr fpcr, %0" : : "r"(saved | flush_to_zero));
-    kernel->run(call);
-    __asm__ volatile("msr fpcr, %0" : : "r"(saved));
-#else
-    kernel->run(call);
-#endif
-}
-
 static bool reserve_scratch(struct device *device, size_t bytes_per_thread) {
     struct buffer *scratch = &((struct cpu_context *)device->context)->scratch;
     const size_t bytes =
@@ -181,7 +135,7 @@ static bool cpu_launch(struct device *device, const struct program *program, voi
         call.threads = (size_t)omp_get_num_threads();
         if (launch->scratch_bytes > 0)
             call.scratch = (char *)scratch->handle + cpu_share(&call, scratch->bytes).begin;
-        run_without_denormals(kernel, &call);
+        cpu_run_kernel(kernel, &call);
     }
     return true;
 }
