@@ -8,8 +8,9 @@
 struct backend {
     const char *name;
 
-    /* Fills a zeroed list, but for each device's handle, backend and index. Finding no device is no
-     * failure: it is explained in `list->missing`. False means that the options cannot be met. */
+    /* Fills a zeroed list, but for each device's handle, backend and index, and applies the options
+     * that concern it. Finding no device is no failure: it is explained in `list->missing`. False
+     * means that the options cannot be met. */
     bool (*list)(const struct device_options *options, struct device_list *list,
                  struct error *error);
     bool single_device; /* its handle has no number */
@@ -18,7 +19,8 @@ struct backend {
     bool (*open)(struct device *device);
     void (*close)(struct device *device);
 
-    /* All calls below explain a failure in `device->error`. */
+    /* All calls below explain a failure in `device->error`. Allocating reads `bytes` and sets
+     * `handle`, and only a buffer with a handle is released. */
     bool (*allocate)(struct device *device, struct buffer *buffer);
     void (*release)(struct device *device, struct buffer *buffer);
     bool (*allocate_host)(struct device *device, struct host_buffer *buffer);

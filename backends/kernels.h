@@ -34,7 +34,7 @@ struct constants {
 /* Adds those of a text such as "GROUP=256 ROWS=4". */
 bool constants_parse(struct constants *constants, const char *text, struct error *error);
 
-/* 0 for a name that is not there, as in the preprocessor. */
+/* 0 for a name that is not there, as in `#if`. */
 int constant_value(const struct constants *constants, const char *name);
 
 /* What a GPU compiler is given: the constants, the dialect, then the kernels. The caller frees it.

@@ -72,7 +72,8 @@ struct bench_case {
     const struct kernel_source *kernels;
 
     /* Checks the values and the input, and sets `shared_bytes`. It may correct `values`, and keep
-     * what it read in `data`, which `release` frees. It must be quick and start no thread. */
+     * what it read in `data`, which `release` frees; without `data`, that may be NULL. It must be
+     * quick and start no thread. */
     bool (*define)(struct problem *problem, struct error *error);
     void (*release)(struct problem *problem);
 
@@ -104,6 +105,7 @@ struct bench_case {
     /* A picture of the output, at any size, for the report. May be NULL. */
     bool (*sketch)(struct job *job, struct picture *picture, struct error *error);
 
+    /* Writes the outputs into a folder that exists; see save.h. */
     bool (*save)(struct job *job, const char *folder, struct error *error);
 };
 

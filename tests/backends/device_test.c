@@ -26,7 +26,9 @@ static void transfer_at_offsets(struct device *device) {
     device_upload(device, &buffer, 3, "abcde", 5);
     device_fill(device, &buffer, 5, '-', 1);
     device_download(device, &buffer, 1, text, 11);
-    cr_assert(device_finish(device), "%s", device->error.message);
+    device_mark(device, 0);
+    device_wait_for(device, 0);
+    cr_assert_not(device->failed, "%s", device->error.message);
     cr_expect_str_eq(text, "..ab-de....", "%s", device->info->handle);
     device_release(device, &buffer);
 }

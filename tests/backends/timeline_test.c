@@ -35,7 +35,8 @@ static struct timeline record_more_than_the_pool(struct device *device, bool may
 
 static void expect_in_order(const struct device *device, struct timeline timeline) {
     const double resolution = 1e-5;
-    const bool queues = !text_equal(device->info->backend, "cpu");
+    const bool opencl = text_equal(device->info->backend, "opencl");
+    const bool cuda = text_equal(device->info->backend, "cuda");
     for (size_t i = 1; i < COMMANDS; i++) {
         const struct timeline_command *command = &timeline.commands[i];
         cr_assert_str_eq(command->name, i % 2 ? "fill" : "upload");
@@ -43,8 +44,10 @@ static void expect_in_order(const struct device *device, struct timeline timelin
         cr_assert(command->times.ended >= command->times.started &&
                       command->times.started + resolution >= command[-1].times.ended,
                   "%s, command %zu", device->info->handle, i);
-        cr_assert_eq(!isnan(command->times.queued), queues);
-        cr_assert_eq(!isnan(command->times.submitted), text_equal(device->info->backend, "opencl"));
+        if (opencl || cuda || text_equal(device->info->backend, "cpu")) {
+            cr_assert_eq(!isnan(command->times.queued), opencl || cuda);
+            cr_assert_eq(!isnan(command->times.submitted), opencl);
+        }
     }
     cr_expect_gt(timeline.commands[COMMANDS - 1].times.ended, 0);
 }

@@ -1,6 +1,8 @@
 /* What must hold for every case. A new workload is covered without a change here. */
 #include "base/text.h"
 #include "harness/ceilings/cases.h"
+#include "harness/inventory.h"
+#include "harness/schedule.h"
 #include "tests/support/devices.h"
 #include "tests/support/shell.h"
 
@@ -24,6 +26,20 @@ Test(cases, every_variant_and_shape_is_right_under_opencl) {
 
 Test(cases, every_variant_and_shape_is_right_under_cuda) {
     expect_every_case_right("cuda");
+}
+
+Test(cases, every_variant_and_shape_is_right_under_any_further_backend) {
+    for (size_t i = 0; all_backends[i]; i++) {
+        cr_assert_lt(i, MAX_BACKENDS);
+        const char *name = all_backends[i]->name;
+        if (!text_equal(name, "cpu") && !text_equal(name, "opencl") && !text_equal(name, "cuda"))
+            expect_every_case_right(name);
+    }
+}
+
+Test(cases, a_run_has_room_for_all_and_each_can_be_saved) {
+    for (size_t i = 0; case_at(i); i++)
+        cr_expect(i < MAX_CASES && case_at(i)->save, "%s", case_at(i)->name);
 }
 
 Test(cases, every_ceiling_is_right_in_every_shape) {
