@@ -23,8 +23,8 @@ static const char *const savings[] = {
     "sed -E 's/[^,]+/\"&\"/g'",
     "sed '${p; s/[^,]//g; p}'",
     TITLE,
-    "{ echo 'sep=;'; " SEMICOLONS "; }",
-    SEMICOLONS " | " TITLE " | sed 's/$/\\r/' | iconv -f UTF-8 -t CP1252",
+    ("{ echo 'sep=;'; " SEMICOLONS "; }"),
+    (SEMICOLONS " | " TITLE " | sed 's/$/\\r/' | iconv -f UTF-8 -t CP1252"),
 };
 enum { WITH_TITLE = 3 };
 
