@@ -67,6 +67,14 @@ KERNEL_INLINE vf32 simd_load_near(const float *aligned, int distance) {
     return simd_load(aligned + distance);
 }
 
+/* Keeps the compiler from loading a value again for each use, as an operand in memory. */
+KERNEL_INLINE vf32 simd_in_register(vf32 value) {
+#ifdef X86
+    __asm__("" : "+v"(value));
+#endif
+    return value;
+}
+
 KERNEL_INLINE void simd_store(void *address, vf32 value) {
     *(vf32_unaligned *)address = value;
 }

@@ -19,13 +19,21 @@ struct shared_rows {
 
 _Static_assert(sizeof(struct shared_rows) <= RTM_SCRATCH_BYTES, "the scratch is too small");
 
+/* Each neighbour is loaded once for both derivatives. */
 KERNEL_INLINE void differentiate_row(const float *f, int64_t stride, long count, float *first,
                                      float *second, int64_t prefetched) {
     for (long x = 0; x < count; x += F32_LANES) {
         if (prefetched)
             simd_prefetch_near(f + x, (size_t)prefetched * sizeof *f);
-        const vf32 slope = vector_first(f + x, stride);
-        const vf32 curvature = vector_second(f + x, stride);
+        vf32 slope = simd_broadcast(-0.0F); /* adding to -0 compiles to nothing */
+        vf32 curvature = second_weight(0) * simd_load(f + x);
+        UNROLL
+        for (int i = 1; i <= RTM_REACH; i++) {
+            const vf32 after = simd_in_register(NEIGHBOUR(f + x, i, stride));
+            const vf32 before = simd_in_register(NEIGHBOUR(f + x, -i, stride));
+            slope += first_weight(i) * (after - before);
+            curvature += second_weight(i) * (after + before);
+        }
         simd_store(first + x, slope);
         simd_store(second + x, curvature);
     }
