@@ -45,7 +45,7 @@ static double usual_scatter(const struct stored_row *row) {
 static double mood_of(const struct stored_row *row, double scatter) {
     if (!text_equal(row->device_id, "cpu") || !text_equal(stored_fact(row->run, "virtual"), "yes"))
         return 0;
-    return shift_mood(scatter, row->kind == ROW_CEILING && !text_starts_with(row->name, "fp"));
+    return shift_mood(scatter, row->kind == ROW_CEILING);
 }
 
 struct baseline {

@@ -27,7 +27,7 @@ double shift_guess(double scatter);
 
 /* On a shared host, a virtual machine's processors are moved and its neighbours change, which no
  * sample shows and a few runs in a row may not. This is the least deviation that is then assumed.
- * A ceiling of memory or of launches depends on the processors' places most of all. */
+ * A ceiling depends on the processors' places most of all: two on one core halve its flops. */
 double shift_mood(double scatter, bool by_placing);
 
 /* Between separate runs. The guess gives way to `usual_deviation`, which the device's rows show in

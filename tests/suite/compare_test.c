@@ -122,6 +122,23 @@ Test(compare, a_shared_hosts_cpu_has_moods_until_many_nights_show_otherwise) {
     expect_reply("archbench compare nights tonight", 1, "3 slower");
 }
 
+Test(compare, a_ceiling_that_halves_on_a_shared_host_may_be_two_processors_on_one_core) {
+    for (int day = 0; day < 5; day++) {
+        char path[32];
+        TEXT_SET(path, "nights/%d", day);
+        MAKE_RUN(path, {{"heat", 100}}, {{"fp32", 100}}, .day = day, .spread = 0.015,
+                 .facts = "virtual,yes\n");
+    }
+    MAKE_RUN("halved", {{"heat", 100}}, {{"fp32", 52}}, .day = 5, .spread = 0.015,
+             .facts = "virtual,yes\n");
+    MAKE_RUN("narrow", {{"heat", 100}}, {{"fp32", 25}}, .day = 5, .spread = 0.015,
+             .facts = "virtual,yes\n");
+    const struct csv_table halved = csv_from(0, "archbench compare nights halved --csv");
+    cr_expect_str_eq(verdict_of(&halved, "fp32"), "inconclusive");
+    const struct csv_table narrow = csv_from(1, "archbench compare nights narrow --csv");
+    cr_expect_str_eq(verdict_of(&narrow, "fp32"), "slower");
+}
+
 Test(compare, a_run_is_no_part_of_its_own_baseline) {
     make_nights(2, 0.001);
     MAKE_RUN("nights/last", {{"heat", 80}}, .day = 30);
