@@ -21,8 +21,8 @@
 
 /* The largest tile of the CPU kernels that share first derivatives, and their scratch. */
 #define RTM_MOST_COLUMNS 512
-#define RTM_MOST_ROWS 64
-#define RTM_SCRATCH_BYTES 323584
+#define RTM_MOST_ROWS 128
+#define RTM_SCRATCH_BYTES 607040
 
 struct rtm_sweep {
     int64_t origin;           /* the index of point (0, 0, 0), on a cache line */

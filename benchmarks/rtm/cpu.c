@@ -1,8 +1,10 @@
 /* Reverse-time migration on a CPU. Constants: MEDIUM, FLAT, PREPARED, and the launch shape.
  *
  * A thread walks down z through tiles of COLUMNS x ROWS points, so that the nine planes of a tile
- * stay in its second-level cache; without ROWS it takes whole planes. VECTORS makes the vectors
- * explicit, SHARED shares TTI's first derivatives, and AHEAD prefetches that many rows early. */
+ * stay in a cache; without ROWS it takes whole planes. VECTORS makes the vectors explicit, and with
+ * it STACKED steps several of ISO's planes together. SHARED shares TTI's first derivatives, and
+ * JOINED does so in one loop. AHEAD prefetches that many rows early, or LINES that many cache
+ * lines, which crowds the first-level cache less. */
 #include "base/sizes.h"
 #include "benchmarks/rtm/cpu_tilted.h"
 #include "benchmarks/rtm/imaging.h"
@@ -11,10 +13,16 @@
  * threads on a machine with several memory domains. */
 enum { MOST_SLABS = 4 };
 
-enum method { BY_POINT, BY_VECTOR, BY_SHARING_P, BY_SHARING_Q };
+enum method { BY_POINT, BY_VECTOR, BY_SHARING, BY_JOINED_SHARING };
 
 struct tile {
     int left, right, top, bottom; /* in x and y */
+    int z, planes;
+    bool is_q; /* where the fields take turns */
+};
+
+struct lead {
+    int rows, lines;
 };
 
 static struct arrays arrays_of(const struct cpu_call *call) {
@@ -34,24 +42,26 @@ static struct arrays arrays_of(const struct cpu_call *call) {
                            .axis = {at[8], at[9]}};
 }
 
-KERNEL_INLINE void step_tile_plane(const struct cpu_call *call, const struct arrays *at,
-                                   struct tile tile, int z, int ahead, struct equation equation,
-                                   enum method method) {
+KERNEL_INLINE void step_tile(const struct cpu_call *call, const struct arrays *at, struct tile tile,
+                             struct lead lead, struct equation equation, enum method method) {
     const struct rtm_sweep sweep = *(const struct rtm_sweep *)call->arguments;
-    const int first = method >= BY_SHARING_P ? tile.top - 2 * RTM_REACH : tile.top;
+    const int first = method >= BY_SHARING ? tile.top - 2 * RTM_REACH : tile.top;
     for (int y = first; y < tile.bottom; y++) {
-        const int later = y - first + ahead;
+        const int later = y - first + lead.rows;
         const int rows = tile.bottom - first;
-        struct tile_row row = {tile.left, tile.right, y, z,
-                               index_of(sweep, 0, first + later % rows - y, later / rows)};
+        struct tile_row row = {tile.left, tile.right, y, tile.z, tile.planes};
+        row.ahead = index_of(sweep, lead.lines * LINE, first + later % rows - y,
+                             later / rows * tile.planes);
         if (y - first < 2 * RTM_REACH && !equation.flat)
-            row.halo = index_of(sweep, 0, y - first < RTM_REACH ? -RTM_REACH : rows - RTM_REACH, 1);
-        if (method >= BY_SHARING_P)
-            step_tilted_row(at, sweep, row, y - first, call->scratch, method == BY_SHARING_Q);
+            row.halo = index_of(sweep, 0, y - first < RTM_REACH ? -RTM_REACH : rows - RTM_REACH,
+                                tile.planes);
+        if (method >= BY_SHARING)
+            step_tilted_row(at, sweep, row, y - first, call->scratch, tile.is_q,
+                            method == BY_JOINED_SHARING);
         else if (method == BY_VECTOR)
             step_row(at, sweep, equation, row);
         for (int x = tile.left; method == BY_POINT && x < tile.right; x++)
-            step_point(at, sweep, equation, x, y, z);
+            step_point(at, sweep, equation, x, y, tile.z);
     }
 }
 
@@ -64,7 +74,10 @@ KERNEL_INLINE void walk_tiles(const struct cpu_call *call, struct equation equat
                               enum method method) {
     const struct rtm_sweep *sweep = call->arguments;
     const struct arrays at = arrays_of(call);
-    const int ahead = constant_value(call->constants, "AHEAD");
+    const struct lead lead = {constant_value(call->constants, "AHEAD"),
+                              constant_value(call->constants, "LINES")};
+    const bool stacked = method == BY_VECTOR && equation.medium == RTM_ISO && !equation.flat &&
+                         constant_value(call->constants, "STACKED");
     const size_t left = (size_t)sweep->first[0] / F32_LANES * F32_LANES;
     const size_t spans[] = {sweep->end[0] - left, (size_t)(sweep->end[1] - sweep->first[1]),
                             (size_t)(sweep->end[2] - sweep->first[2])};
@@ -75,19 +88,26 @@ KERNEL_INLINE void walk_tiles(const struct cpu_call *call, struct equation equat
     const size_t tiles = across * size_divide_up(spans[1], rows);
     const size_t slab = size_divide_up(spans[2], size_min(call->threads, MOST_SLABS));
     const struct range share = cpu_share(call, tiles * spans[2]);
-    for (size_t unit = share.begin; unit < share.end; unit++) {
+    for (size_t unit = share.begin; unit < share.end;) {
         const size_t top = unit / (tiles * slab) * slab;
         const size_t depth = size_min(slab, spans[2] - top);
         const size_t number = (unit - top * tiles) / depth;
         const size_t x = left + number % across * columns;
         const size_t y = sweep->first[1] + number / across * rows;
-        const struct tile tile = {(int)size_max(x, sweep->first[0]),
-                                  clipped(x + columns, sweep->end[0]), (int)y,
-                                  clipped(y + rows, sweep->end[1])};
-        const int z = sweep->first[2] + (int)(top + (unit - top * tiles) % depth);
-        step_tile_plane(call, &at, tile, z, ahead, equation, method);
-        if (method == BY_SHARING_P)
-            step_tile_plane(call, &at, tile, z, ahead, equation, BY_SHARING_Q);
+        const size_t plane = (unit - top * tiles) % depth;
+        struct tile tile = {
+            (int)size_max(x, sweep->first[0]), clipped(x + columns, sweep->end[0]),  (int)y,
+            clipped(y + rows, sweep->end[1]),  sweep->first[2] + (int)(top + plane), 1};
+        if (stacked && size_min(depth - plane, share.end - unit) >= STACKED_PLANES) {
+            tile.planes = STACKED_PLANES; /* a call of its own, in which this is a constant */
+            step_tile(call, &at, tile, lead, equation, method);
+        } else {
+            step_tile(call, &at, tile, lead, equation, method);
+        }
+        tile.is_q = true;
+        if (method >= BY_SHARING)
+            step_tile(call, &at, tile, lead, equation, method);
+        unit += (size_t)tile.planes;
     }
 }
 
@@ -118,7 +138,11 @@ static void rtm_points(const struct cpu_call *call) {
 }
 
 static void rtm_shared(const struct cpu_call *call) {
-    walk_tiles(call, (struct equation){RTM_TTI, .prepared = true}, BY_SHARING_P);
+    const struct equation tilted = {RTM_TTI, .prepared = true};
+    if (constant_value(call->constants, "JOINED"))
+        walk_tiles(call, tilted, BY_JOINED_SHARING);
+    else
+        walk_tiles(call, tilted, BY_SHARING);
 }
 
 KERNEL_INLINE void operate_on_rows(const struct cpu_call *call, enum operation operation) {

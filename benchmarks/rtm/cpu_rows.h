@@ -39,10 +39,10 @@ KERNEL_INLINE const float *strided(const float *f, int steps, int64_t stride) {
 #include "benchmarks/rtm/point.h"
 #undef lanes
 
-/* A row of a tile. `ahead` is the distance to the row whose memory is asked for meanwhile, or 0;
- * `halo` is that to a row of the tile's halo in the next plane, likewise. */
+/* A row of a tile, in `planes` planes from z on. `ahead` is the distance to the points whose memory
+ * is asked for meanwhile, or 0; `halo` is that to a row of the tile's next halo, likewise. */
 struct tile_row {
-    int left, right, y, z;
+    int left, right, y, z, planes;
     int64_t ahead, halo;
     bool has_no_edge;
 };
@@ -98,7 +98,7 @@ KERNEL_INLINE void prefetch_line(const struct arrays *at, struct rtm_sweep sweep
         simd_prefetch(at->p, (size_t)(i + row.halo) * sizeof(float));
 }
 
-enum { LINE = CACHE_LINE / sizeof(float) };
+enum { LINE = CACHE_LINE / sizeof(float), STACKED_PLANES = 4 };
 
 /* A cache line at a time, whose vectors share their addresses. */
 KERNEL_INLINE void step_line(const struct arrays *at, struct rtm_sweep sweep,
@@ -119,18 +119,30 @@ KERNEL_INLINE void step_line(const struct arrays *at, struct rtm_sweep sweep,
                       equation.medium);
 }
 
+/* One plane's neighbours in z are the next one's too, and are still in the first-level cache. It
+ * gains only when unrolled, with a load instruction for each stream. */
+KERNEL_INLINE void step_stacked_lines(const struct arrays *at, struct rtm_sweep sweep,
+                                      struct equation equation, struct tile_row row, long x,
+                                      const float *dampings) {
+    UNROLL
+    for (int plane = 0; plane < row.planes; plane++, row.z++)
+        step_line(at, sweep, equation, row, x, dampings[plane]);
+}
+
 /* Inner lines get code of their own, but for TTI, whose body is long. */
 KERNEL_INLINE void step_row(const struct arrays *at, struct rtm_sweep sweep,
                             struct equation equation, struct tile_row row) {
-    const float damping = row_damping_of(at, sweep, row);
+    float dampings[STACKED_PLANES];
+    for (struct tile_row each = row; each.z < row.z + row.planes; each.z++)
+        dampings[each.z - row.z] = row_damping_of(at, sweep, each);
     struct tile_row inside = row;
     inside.has_no_edge = true;
     for (long x = row.left / LINE * LINE; x < row.right; x += LINE) {
         if (x >= row.left && equation.medium != RTM_TTI) {
             for (; x + LINE <= row.right; x += LINE)
-                step_line(at, sweep, equation, inside, x, damping);
+                step_stacked_lines(at, sweep, equation, inside, x, dampings);
         }
         if (x < row.right)
-            step_line(at, sweep, equation, row, x, damping);
+            step_stacked_lines(at, sweep, equation, row, x, dampings);
     }
 }

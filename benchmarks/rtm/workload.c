@@ -85,6 +85,9 @@ static const struct parameter shot_parameters[] = {
         "VECTORS=1 COLUMNS=512 ROWS=128 AHEAD=1", "VECTORS=1 COLUMNS=512 ROWS=24 AHEAD=2",         \
         "VECTORS=1 COLUMNS=512 ROWS=32 AHEAD=0"
 
+#define CPU_ISO_SHAPES CPU_STRAIGHT_SHAPES, "VECTORS=1 STACKED=1 COLUMNS=512 ROWS=64 LINES=6"
+#define CPU_VTI_SHAPES CPU_STRAIGHT_SHAPES, "VECTORS=1 COLUMNS=512 ROWS=128 LINES=8"
+
 #define GPU_ISO_SHAPES                                                                             \
     "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=64 STAGED=0",                                       \
         "SHARED=1 LANES=4 COLUMNS=32 ROWS=8 PLANES=128 STAGED=1",                                  \
@@ -98,10 +101,11 @@ static const struct parameter shot_parameters[] = {
         "SHARED=1 LANES=4 COLUMNS=32 ROWS=4 PLANES=32 STAGED=0"
 
 #define CPU_TILTED_SHAPES                                                                          \
-    "SHARED=1 COLUMNS=512 ROWS=32 AHEAD=1", "SHARED=1 COLUMNS=512 ROWS=16 AHEAD=1",                \
-        "SHARED=1 COLUMNS=256 ROWS=32 AHEAD=2", "SHARED=1 COLUMNS=256 ROWS=16 AHEAD=2",            \
-        "SHARED=1 COLUMNS=512 ROWS=24 AHEAD=0", "SHARED=1 COLUMNS=256 ROWS=24 AHEAD=2",            \
-        "SHARED=1 COLUMNS=256 ROWS=64 AHEAD=2", "SHARED=1 COLUMNS=512 ROWS=12 AHEAD=1"
+    "SHARED=1 COLUMNS=512 ROWS=32 AHEAD=1", "SHARED=1 JOINED=1 COLUMNS=512 ROWS=128 LINES=10",     \
+        "SHARED=1 COLUMNS=512 ROWS=16 AHEAD=1", "SHARED=1 COLUMNS=256 ROWS=32 AHEAD=2",            \
+        "SHARED=1 COLUMNS=256 ROWS=16 AHEAD=2", "SHARED=1 COLUMNS=512 ROWS=24 AHEAD=0",            \
+        "SHARED=1 COLUMNS=256 ROWS=24 AHEAD=2", "SHARED=1 COLUMNS=256 ROWS=64 AHEAD=2",            \
+        "SHARED=1 COLUMNS=512 ROWS=12 AHEAD=1", "SHARED=1 JOINED=1 COLUMNS=512 ROWS=32 LINES=10"
 
 #define GPU_TILTED_SHAPES                                                                          \
     "SHARED=1 LANES=2 COLUMNS=20 ROWS=24 PLANES=128",                                              \
@@ -110,11 +114,11 @@ static const struct parameter shot_parameters[] = {
         "SHARED=1 LANES=1 COLUMNS=16 ROWS=16 PLANES=128"
 
 static const struct variant iso_variants[] = {
-    NAIVE, BLOCKED, SIMD, {"tuned", {CPU_STRAIGHT_SHAPES}, {GPU_ISO_SHAPES}}, {0},
+    NAIVE, BLOCKED, SIMD, {"tuned", {CPU_ISO_SHAPES}, {GPU_ISO_SHAPES}}, {0},
 };
 
 static const struct variant vti_variants[] = {
-    NAIVE, BLOCKED, SIMD, {"tuned", {CPU_STRAIGHT_SHAPES}, {GPU_VTI_SHAPES}}, {0},
+    NAIVE, BLOCKED, SIMD, {"tuned", {CPU_VTI_SHAPES}, {GPU_VTI_SHAPES}}, {0},
 };
 
 static const struct variant tilted_variants[] = {
@@ -130,8 +134,8 @@ static const struct variant tilted_variants[] = {
 /* A shot has the kernels of its medium. Planes of a 2-D grid are single rows, which stay in the
  * cache. */
 static const struct variant shot_variants[][3] = {
-    [RTM_ISO] = {NAIVE, {"tuned", {CPU_STRAIGHT_SHAPES}, {GPU_ISO_SHAPES}}},
-    [RTM_VTI] = {NAIVE, {"tuned", {CPU_STRAIGHT_SHAPES}, {GPU_VTI_SHAPES}}},
+    [RTM_ISO] = {NAIVE, {"tuned", {CPU_ISO_SHAPES}, {GPU_ISO_SHAPES}}},
+    [RTM_VTI] = {NAIVE, {"tuned", {CPU_VTI_SHAPES}, {GPU_VTI_SHAPES}}},
     [RTM_TTI] = {NAIVE, {"tuned", {CPU_TILTED_SHAPES}, {GPU_TILTED_SHAPES}}},
 };
 

@@ -11,9 +11,9 @@ TestSuite(rtm_stencil, IN_SCRATCH_FOLDER);
 static const char *const names[] = {"rtm-iso", "rtm-vti", "rtm-tti"};
 
 Test(rtm_stencil, any_grid_is_right) {
-    static const char *const grids[] = {"nx=1 ny=1 nz=1", "nx=3 ny=70 nz=2 steps=1",
-                                        "nx=531 ny=2 nz=5 steps=3", "nx=32 ny=5 nz=131",
-                                        "nx=17 ny=9 nz=10 steps=100"};
+    static const char *const grids[] = {
+        "nx=1 ny=1 nz=1",    "nx=3 ny=70 nz=2 steps=1",    "nx=531 ny=2 nz=5 steps=3",
+        "nx=32 ny=5 nz=131", "nx=17 ny=9 nz=10 steps=100", "nx=513 ny=129 nz=9 steps=1"};
     for (size_t i = 0; i < COUNT_OF(names) * COUNT_OF(grids); i++)
         expect_right_everywhere(names[i % 3], NULL, grids[i / 3]);
 }
