@@ -7,6 +7,9 @@
 
 enum access { READ, COPY, STREAM_COPY, UPDATE };
 
+/* Zen 5 reads a tenth more with four lines to an iteration than with one. */
+enum { LINES_AT_ONCE = 4 };
+
 struct arrays {
     char *a, *b, *c;
     size_t ahead;
@@ -50,7 +53,13 @@ KERNEL_INLINE vu32 walk(const struct cpu_call *call, enum access access) {
                 sum += touch_line(arrays, (line + part * length) * CACHE_LINE, access);
         }
     }
-    for (size_t line = lines.begin + (parts > 1 ? parts * length : 0); line < lines.end; line++)
+    size_t line = lines.begin + (parts > 1 ? parts * length : 0);
+    for (; line + LINES_AT_ONCE <= lines.end; line += LINES_AT_ONCE) {
+        UNROLL
+        for (size_t i = 0; i < LINES_AT_ONCE; i++)
+            sum += touch_line(arrays, (line + i) * CACHE_LINE, access);
+    }
+    for (; line < lines.end; line++)
         sum += touch_line(arrays, line * CACHE_LINE, access);
     return sum;
 }
