@@ -20,6 +20,7 @@ struct shared_rows {
     float across[RTM_MOST_ROWS][SHARED_ROW]; /* H2(p) */
 };
 
+/* NOLINTNEXTLINE(bugprone-sizeof-expression): it doubts any size over 512 KiB */
 _Static_assert(sizeof(struct shared_rows) <= RTM_SCRATCH_BYTES, "the scratch is too small");
 
 /* A row of p or q. Its x counts from the vector of halo on the left. */
