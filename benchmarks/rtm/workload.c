@@ -102,10 +102,11 @@ static const struct parameter shot_parameters[] = {
 
 #define CPU_TILTED_SHAPES                                                                          \
     "SHARED=1 COLUMNS=512 ROWS=32 AHEAD=1", "SHARED=1 JOINED=1 COLUMNS=512 ROWS=128 LINES=10",     \
-        "SHARED=1 COLUMNS=512 ROWS=16 AHEAD=1", "SHARED=1 COLUMNS=256 ROWS=32 AHEAD=2",            \
-        "SHARED=1 COLUMNS=256 ROWS=16 AHEAD=2", "SHARED=1 COLUMNS=512 ROWS=24 AHEAD=0",            \
-        "SHARED=1 COLUMNS=256 ROWS=24 AHEAD=2", "SHARED=1 COLUMNS=256 ROWS=64 AHEAD=2",            \
-        "SHARED=1 COLUMNS=512 ROWS=12 AHEAD=1", "SHARED=1 JOINED=1 COLUMNS=512 ROWS=32 LINES=10"
+        "SHARED=1 JOINED=1 COLUMNS=512 ROWS=12 LINES=6", "SHARED=1 COLUMNS=512 ROWS=16 AHEAD=1",   \
+        "SHARED=1 COLUMNS=256 ROWS=32 AHEAD=2", "SHARED=1 COLUMNS=256 ROWS=16 AHEAD=2",            \
+        "SHARED=1 COLUMNS=512 ROWS=24 AHEAD=0", "SHARED=1 COLUMNS=256 ROWS=24 AHEAD=2",            \
+        "SHARED=1 COLUMNS=256 ROWS=64 AHEAD=2", "SHARED=1 COLUMNS=512 ROWS=12 AHEAD=1",            \
+        "SHARED=1 JOINED=1 COLUMNS=512 ROWS=32 LINES=10"
 
 #define GPU_TILTED_SHAPES                                                                          \
     "SHARED=1 LANES=2 COLUMNS=20 ROWS=24 PLANES=128",                                              \
