@@ -224,22 +224,40 @@ KERNEL_INLINE void fetch_window(const struct stage *stage, struct surf_point poi
     }
 }
 
+static void work_on_points(const struct stage *stage, struct range points, float most_scale) {
+    struct wavelets wavelets;
+    for (size_t i = points.begin; i < size_min(points.end, stage->count); i++) {
+        struct surf_point point = locate(stage->responses, stage->layout, stage->cells[i]);
+        fetch_window(stage, point, most_scale);
+        const struct arrow heading = orient_in_vectors(stage, point, &wavelets);
+        describe_in_vectors(stage, point, heading, &wavelets,
+                            stage->descriptors + i * SURF_DESCRIPTOR);
+        point.angle = angle_of(heading);
+        stage->points[i] = point;
+    }
+}
+
+/* A triple's points are in the order of their rows. So a thread's share of each lies near the rows
+ * of the integral image that it made, and few other cores read those. */
+static struct range share_of_triple(const struct cpu_call *call, const struct stage *stage,
+                                    size_t triple) {
+    const uint32_t *ranks = call->buffers[3];
+    const struct surf_triple *triples = stage->layout->triples;
+    const size_t first = size_min(ranks[triples[triple].first_word], stage->count);
+    const size_t end = triple + 1 < SURF_TRIPLES ? ranks[triples[triple + 1].first_word] : SIZE_MAX;
+    const struct range share = cpu_share(call, size_min(end, stage->count) - first);
+    return (struct range){first + share.begin, first + share.end};
+}
+
+/* Threads take POINTS at a time as they come free, or without it fixed shares. */
 static void surf_points(const struct cpu_call *call) {
     const struct stage stage = stage_of(call);
     const size_t batch = (size_t)constant_value(call->constants, "POINTS");
     const float most_scale = (float)constant_value(call->constants, "FETCH");
-    struct wavelets wavelets;
-    for (size_t first; (first = batch * cpu_next_task(call)) < stage.count;) {
-        for (size_t i = first; i < size_min(first + batch, stage.count); i++) {
-            struct surf_point point = locate(stage.responses, stage.layout, stage.cells[i]);
-            fetch_window(&stage, point, most_scale);
-            const struct arrow heading = orient_in_vectors(&stage, point, &wavelets);
-            describe_in_vectors(&stage, point, heading, &wavelets,
-                                stage.descriptors + i * SURF_DESCRIPTOR);
-            point.angle = angle_of(heading);
-            stage.points[i] = point;
-        }
-    }
+    for (size_t i = 0; batch == 0 && i < SURF_TRIPLES; i++)
+        work_on_points(&stage, share_of_triple(call, &stage, i), most_scale);
+    for (size_t first; batch > 0 && (first = batch * cpu_next_task(call)) < stage.count;)
+        work_on_points(&stage, (struct range){first, first + batch}, most_scale);
 }
 
 CPU_KERNELS = {{"surf_sum_rows", surf_sum_rows},

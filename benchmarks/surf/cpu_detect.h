@@ -8,7 +8,13 @@
 
 #include <string.h>
 
-/* Each thread starts its bands from the column sums of those above. */
+KERNEL_INLINE void add_row(uint32_t *restrict columns, const uint8_t *pixels, size_t width) {
+    for (size_t x = 0; x < width; x++)
+        columns[x] += pixels[x];
+}
+
+/* Each thread starts from the column sums of the bands above it. It takes the rows that it has in
+ * the next kernel, which then finds them in its cache. */
 static void surf_integrate(const struct cpu_call *call) {
     const struct surf_frame frame = *(const struct surf_frame *)call->arguments;
     const size_t width = frame.width;
@@ -16,7 +22,8 @@ static void surf_integrate(const struct cpu_call *call) {
         (const uint8_t *)call->buffers[0] + (size_t)frame.number * frame.height * width;
     uint32_t *integral = call->buffers[1];
     uint16_t *band_sums = call->buffers[2];
-    const struct range bands = cpu_share(call, size_divide_up(frame.height, SURF_BAND));
+    const struct range rows = cpu_share(call, frame.height);
+    const struct range bands = {rows.begin / SURF_BAND, rows.end / SURF_BAND};
     for (size_t band = bands.begin; call->thread + 1 < call->threads && band < bands.end; band++) {
         uint16_t *restrict sums = memset(band_sums + band * width, 0, width * sizeof *sums);
         for (size_t y = band * SURF_BAND; y < (band + 1) * SURF_BAND; y++) {
@@ -24,18 +31,18 @@ static void surf_integrate(const struct cpu_call *call) {
                 sums[x] += pixels[y * width + x];
         }
     }
-    cpu_barrier();
     uint32_t *restrict columns = memset(call->scratch, 0, frame.pitch * sizeof *columns);
+    for (size_t y = bands.begin * SURF_BAND; y < rows.begin; y++)
+        add_row(columns, pixels + y * width, width);
+    cpu_barrier();
     if (call->thread == 0)
         memset(integral, 0, frame.pitch * sizeof *integral);
     for (size_t band = 0; band < bands.begin; band++) {
         for (size_t x = 0; x < width; x++)
             columns[x] += band_sums[band * width + x];
     }
-    for (size_t y = bands.begin * SURF_BAND; y < size_min(bands.end * SURF_BAND, frame.height);
-         y++) {
-        for (size_t x = 0; x < width; x++)
-            columns[x] += pixels[y * width + x];
+    for (size_t y = rows.begin; y < rows.end; y++) {
+        add_row(columns, pixels + y * width, width);
         vu32 before = {0};
         for (size_t x = 0; x <= width; x += F32_LANES) {
             const vu32 own = *(const vu32 *)(columns + x);

@@ -185,7 +185,7 @@ static const struct variant variants[] = {
     {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=64"}},
     {"tuned",
      .cpu_shapes = {"POINTS=32 FETCH=6", "POINTS=32 FETCH=0", "POINTS=32 FETCH=4",
-                    "POINTS=8 FETCH=6"},
+                    "POINTS=8 FETCH=6", "POINTS=0 FETCH=0", "POINTS=0 FETCH=4", "POINTS=0 FETCH=6"},
      .gpu_shapes = {"GROUP=128 WAVE=32", "GROUP=64 WAVE=32", "GROUP=256 WAVE=16"}},
     {0},
 };
