@@ -2,6 +2,7 @@
 #include "tests/support/shell.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 TestSuite(rank, IN_SCRATCH_FOLDER);
@@ -202,4 +203,20 @@ Test(rank, a_doubtful_cell_is_named) {
     write_text("mix.csv", "case,weight\nhaet,1\n");
     expect_refusal("rank alpha --mix mix.csv",
                    "mix.csv: line 2, column case: there is no case 'haet'; near it: 'heat'");
+}
+
+Test(rank, the_reference_runs_are_sound_and_give_the_manuals_example) {
+    succeed("for run in \"$SOURCE\"/results/reference/*/; do archbench check \"$run\" && "
+            "grep -x modified,no \"$run/machine.csv\" || exit; done");
+    write_text("prices.csv",
+               "name,price,watts\n2 EPYC cores,300,15\nH100 with a 16-core Xeon,40000,1000\n");
+#define EXAMPLE                                                                                    \
+    RANK "\"$SOURCE\"/results/reference/epyc-2-cores \"$SOURCE\"/results/reference/h100-host "     \
+         "--mix \"$SOURCE\"/mixes/seismic.csv --prices prices.csv --electricity 0.2 --budget 500k"
+    const struct csv_table resident = csv_from(0, EXAMPLE);
+    const struct csv_table copied = csv_from(0, EXAMPLE " --with-transfers");
+    const char *const node = "H100 with a 16-core Xeon";
+    cr_expect_eq(lround(strtod(text_of(&resident, node, "throughput"), NULL)), 1710);
+    cr_expect_eq(lround(strtod(text_of(&copied, node, "throughput"), NULL)), 281);
+    expect_cell(&resident, "2 EPYC cores", "throughput", 1159);
 }
