@@ -19,6 +19,7 @@ struct cpu_context {
     hwloc_topology_t topology;
     size_t allocation_count;
     struct buffer scratch; /* every thread's, a whole number of pages each */
+    struct cpu_progress *progress;
     double stamps[TIMELINE_POOL][2];
 };
 
@@ -66,9 +67,15 @@ static void cpu_release_host(struct device *device, struct host_buffer *buffer) 
     free(buffer->handle);
 }
 
+static size_t progress_bytes(const struct device *device) {
+    return (size_t)device->info->units * sizeof(struct cpu_progress);
+}
+
 static bool cpu_open(struct device *device) {
     struct cpu_context *context = device->context = calloc(1, sizeof *context);
-    if (!context)
+    if (context)
+        context->progress = aligned_alloc(_Alignof(struct cpu_progress), progress_bytes(device));
+    if (!context || !context->progress)
         return FAIL(&device->error, "out of memory");
     return topology_load(&context->topology, &device->error) &&
            topology_keep_to_domain(context->topology, device->info, &device->error) &&
@@ -83,6 +90,7 @@ static void cpu_close(struct device *device) {
                           HWLOC_CPUBIND_PROCESS);
         hwloc_topology_destroy(context->topology);
     }
+    free(context->progress);
     free(context);
 }
 
@@ -122,10 +130,13 @@ static bool cpu_launch(struct device *device, const struct program *program, voi
                        const struct launch *launch) {
     if (!reserve_scratch(device, launch->scratch_bytes))
         return false;
-    const struct buffer *scratch = &((struct cpu_context *)device->context)->scratch;
+    const struct cpu_context *context = device->context;
+    const struct buffer *scratch = &context->scratch;
     _Alignas(CACHE_LINE) atomic_size_t next_task = 0;
-    struct cpu_call shared = {
-        .arguments = launch->arguments, .constants = &program->constants, .next_task = &next_task};
+    struct cpu_call shared = {.arguments = launch->arguments,
+                              .constants = &program->constants,
+                              .next_task = &next_task,
+                              .progress = memset(context->progress, 0, progress_bytes(device))};
     for (size_t i = 0; i < MAX_LAUNCH_BUFFERS && launch->buffers[i]; i++)
         shared.buffers[i] = launch->buffers[i]->handle;
 #pragma omp parallel

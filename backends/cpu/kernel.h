@@ -4,8 +4,19 @@
 #pragma once
 
 #include "backends/device.h"
+#include "base/sizes.h"
 
 #include <stdatomic.h>
+#include <stdint.h>
+
+enum { CACHE_LINE = 64 };
+
+/* A thread's entry for cpu_next_piece, 0 at each launch. Cores fetch cache lines in pairs. */
+struct cpu_progress {
+    /* Pieces gone from its share: from the front in the low half, from the end in the high. */
+    _Alignas(2 * CACHE_LINE) atomic_uint_least64_t taken;
+    size_t shares_done; /* its own, then those of the next threads */
+};
 
 struct cpu_call {
     void *buffers[MAX_LAUNCH_BUFFERS]; /* aligned to CACHE_LINE */
@@ -14,6 +25,7 @@ struct cpu_call {
     size_t thread, threads;
     void *scratch; /* this thread's own, aligned to CACHE_LINE */
     atomic_size_t *next_task;
+    struct cpu_progress *progress; /* every thread's */
 };
 
 struct cpu_kernel {
@@ -40,17 +52,53 @@ struct cpu_kernel {
 #define OPAQUE(variable) __asm__("" : "+r"(variable))
 #define OPAQUE_ANEW(variable) __asm__ volatile("" : "+r"(variable))
 
-enum { CACHE_LINE = 64 };
-
 struct range {
     size_t begin, end;
 };
 
+static inline struct range cpu_share_of(size_t thread, size_t threads, size_t count) {
+    return (struct range){count * thread / threads, count * (thread + 1) / threads};
+}
+
 /* This thread's even share of `count` items. Buffers are first touched in the same shares, so a
  * kernel that splits a buffer this way finds its pages on its own NUMA node. */
 static inline struct range cpu_share(const struct cpu_call *call, size_t count) {
-    return (struct range){count * call->thread / call->threads,
-                          count * (call->thread + 1) / call->threads};
+    return cpu_share_of(call->thread, call->threads, count);
+}
+
+/* Its share in pieces of `length` items, then what is left of the others' shares, from their ends.
+ * So no core waits for a slower one, and most items keep their thread and their order. Short shares
+ * come whole, as they lie in their cores' caches. A launch has one such loop at most. */
+static inline bool cpu_next_piece(const struct cpu_call *call, size_t count, size_t length,
+                                  struct range *piece) {
+    struct cpu_progress *own = &call->progress[call->thread];
+    if (count <= 2 * length * call->threads) {
+        *piece = cpu_share(call, count);
+        return ++own->shares_done == 1 && piece->begin < piece->end;
+    }
+    for (size_t done = own->shares_done; done < call->threads; done++) {
+        const size_t owner = (call->thread + done) % call->threads;
+        const struct range share = cpu_share_of(owner, call->threads, count);
+        const size_t pieces = size_divide_up(share.end - share.begin, length);
+        atomic_uint_least64_t *counter = &call->progress[owner].taken;
+        uint64_t taken = atomic_load_explicit(counter, memory_order_relaxed);
+        while ((uint32_t)taken + (taken >> 32) < pieces) {
+            if (!atomic_compare_exchange_weak(counter, &taken, taken + (done ? 1ULL << 32 : 1)))
+                continue;
+            const size_t number = done ? pieces - 1 - (taken >> 32) : (uint32_t)taken;
+            piece->begin = share.begin + number * length;
+            piece->end = size_min(piece->begin + length, share.end);
+            own->shares_done = done;
+            return true;
+        }
+    }
+    return false;
+}
+
+/* The same item by item: `for (struct range left = {0}; cpu_has_item(...); left.begin++)`. */
+static inline bool cpu_has_item(const struct cpu_call *call, size_t count, size_t length,
+                                struct range *left) {
+    return left->begin < left->end || cpu_next_piece(call, count, length, left);
 }
 
 /* Hands out 0, 1, 2, ... across all threads of a launch, for uneven work or uneven cores. */

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { PIECE_CELLS = 1 << 17 };
+
 struct step {
     struct acoustics_grid grid;
     const float *now;
@@ -98,7 +100,7 @@ KERNEL_INLINE void step_strip(struct step step, size_t first, size_t cells, size
 }
 
 /* Bound by memory. A strip of ROWS rows climbs through a band of planes, PLANES at a time, so that
- * its neighbours are in the second-level cache. Threads share the strips' planes evenly. */
+ * its neighbours are in the second-level cache. Threads share the strips' planes. */
 static void acoustics_tuned(const struct cpu_call *call) {
     const struct step step = step_of(call);
     const size_t rows = (size_t)constant_value(call->constants, "ROWS");
@@ -108,15 +110,17 @@ static void acoustics_tuned(const struct cpu_call *call) {
     const size_t strips = size_divide_up(step.grid.rows, rows);
     const size_t bands = size_divide_up(step.grid.planes, 64);
     const size_t depth = size_divide_up(step.grid.planes, bands);
-    const struct range share = cpu_share(call, bands * strips * depth);
-    for (size_t item = share.begin; item < share.end; item++) {
+    const size_t length = size_round_up(size_divide_up(PIECE_CELLS, rows * step.grid.pitch), 8);
+    for (struct range left = {0}; cpu_has_item(call, bands * strips * depth, length, &left);
+         left.begin++) {
+        const size_t item = left.begin;
         const size_t plane = item / depth / strips * depth + item % depth;
         const size_t row = item / depth % strips * rows;
         const size_t cells = size_min(rows, step.grid.rows - row) * step.grid.pitch;
-        if (in_pairs && item + 1 < share.end && (item + 1) % depth != 0 &&
+        if (in_pairs && item + 1 < left.end && (item + 1) % depth != 0 &&
             plane + 1 < step.grid.planes) {
             step_strip(step, row_start(step.grid, plane, row), cells, 2, ahead, near);
-            item++;
+            left.begin++;
         } else if (plane < step.grid.planes) {
             step_strip(step, row_start(step.grid, plane, row), cells, 1, ahead, near);
         }

@@ -105,11 +105,13 @@ static void TYPED(step_tuned)(const struct cpu_call *call) {
         memcpy(call->buffers[1], call->buffers[0], bytes);
     if (call->thread == call->threads - 1)
         memcpy((char *)call->buffers[1] + last_row, (char *)call->buffers[0] + last_row, bytes);
-    const struct range share = cpu_share(call, grid->height - 2);
-    const struct range band = {share.begin + 1, share.end + 1};
-    if (constant_value(call->constants, "STREAM"))
-        TYPED(step_band)(call, band, true);
-    else
-        TYPED(step_band)(call, band, false);
+    const size_t length = size_round_up(size_divide_up(2 * MIB, bytes), 4); /* whole sets of ROWS */
+    for (struct range piece; cpu_next_piece(call, grid->height - 2, length, &piece);) {
+        const struct range band = {piece.begin + 1, piece.end + 1};
+        if (constant_value(call->constants, "STREAM"))
+            TYPED(step_band)(call, band, true);
+        else
+            TYPED(step_band)(call, band, false);
+    }
     simd_stream_fence();
 }

@@ -6,6 +6,8 @@
 
 #include <string.h>
 
+enum { PIECE_TILES = 16, PIECE_HOLES = 8192 };
+
 static struct inpaint_image image_of(const struct cpu_call *call) {
     return *(const struct inpaint_image *)call->arguments;
 }
@@ -47,8 +49,9 @@ KERNEL_INLINE float sum_known(const float *pixels, const uint8_t *mask, uint32_t
 
 static void inpaint_survey(const struct cpu_call *call) {
     const struct inpaint_image image = image_of(call);
-    const struct range tiles = cpu_share(call, image.tiles);
-    for (size_t tile = tiles.begin; tile < tiles.end; tile++) {
+    for (struct range tiles = {0}; cpu_has_item(call, image.tiles, PIECE_TILES, &tiles);
+         tiles.begin++) {
+        const size_t tile = tiles.begin;
         const size_t first = tile * INPAINT_TILE_WORDS;
         for (size_t channel = 0; channel < image.channels; channel++)
             ((float *)call->buffers[3])[channel * image.tiles + tile] =
@@ -97,7 +100,7 @@ KERNEL_INLINE size_t later_position(const uint32_t *positions, size_t hole, size
     return positions[size_min(hole + ahead, holes.end - 1)];
 }
 
-static void inpaint_link(const struct cpu_call *call) {
+static void link_holes(const struct cpu_call *call, struct range holes) {
     const struct inpaint_image image = image_of(call);
     const uint32_t *positions = call->buffers[3];
     struct inpaint_link *links = call->buffers[5];
@@ -105,7 +108,6 @@ static void inpaint_link(const struct cpu_call *call) {
     const uint32_t *bitmap = call->buffers[1];
     const uint32_t *ranks = call->buffers[2];
     const size_t ahead = (size_t)constant_value(call->constants, "AHEAD");
-    const struct range holes = cpu_share(call, image.holes);
     for (uint32_t channel = 0; channel < image.channels; channel++) {
         const float *plane = (const float *)call->buffers[0] + channel * plane_size(image);
         const float mean = ((const float *)call->buffers[4])[channel] / image.known;
@@ -120,9 +122,16 @@ static void inpaint_link(const struct cpu_call *call) {
             flags[hole] = around.flags;
             start_hole(&around, plane, mean, &sources[hole], &values[hole]);
         }
-        if (call->thread == 0)
-            values[image.holes] =
-                ((float *)call->buffers[9])[value_index(image, channel, image.holes)] = 0;
+    }
+}
+
+static void inpaint_link(const struct cpu_call *call) {
+    const struct inpaint_image image = image_of(call);
+    for (struct range holes; cpu_next_piece(call, image.holes, PIECE_HOLES, &holes);)
+        link_holes(call, holes);
+    for (uint32_t channel = 0; call->thread == 0 && channel < image.channels; channel++) {
+        const size_t last = value_index(image, channel, image.holes);
+        ((float *)call->buffers[8])[last] = ((float *)call->buffers[9])[last] = 0;
     }
 }
 
@@ -159,11 +168,10 @@ static void inpaint_step(const struct cpu_call *call) {
     }
 }
 
-static void inpaint_scatter(const struct cpu_call *call) {
+static void scatter_holes(const struct cpu_call *call, struct range holes) {
     const struct inpaint_image image = image_of(call);
     const uint32_t *positions = call->buffers[0];
     const size_t ahead = (size_t)constant_value(call->constants, "AHEAD");
-    const struct range holes = cpu_share(call, image.holes);
     for (uint32_t channel = 0; channel < image.channels; channel++) {
         const float *values = (const float *)call->buffers[1] + value_index(image, channel, 0);
         float *plane = (float *)call->buffers[2] + channel * plane_size(image);
@@ -172,6 +180,11 @@ static void inpaint_scatter(const struct cpu_call *call) {
             plane[positions[hole]] = values[hole];
         }
     }
+}
+
+static void inpaint_scatter(const struct cpu_call *call) {
+    for (struct range holes; cpu_next_piece(call, image_of(call).holes, PIECE_HOLES, &holes);)
+        scatter_holes(call, holes);
 }
 
 CPU_KERNELS = {{"inpaint_survey", inpaint_survey},

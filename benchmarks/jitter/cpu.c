@@ -2,6 +2,8 @@
 #include "benchmarks/jitter/cpu_select.h"
 #include "benchmarks/primitives/cpu_arrays.h"
 
+enum { PIECE_TILES = 64 };
+
 static struct jitter_signal signal_of(const struct cpu_call *call) {
     return *(const struct jitter_signal *)call->arguments;
 }
@@ -71,8 +73,9 @@ static void jitter_cross(const struct cpu_call *call) {
     const size_t ahead = (size_t)constant_value(call->constants, "AHEAD");
     uint32_t *places = call->scratch;
     float *pairs = (float *)call->scratch + (size_t)2 * JITTER_TILE;
-    const struct range tiles = cpu_share(call, signal.tiles);
-    for (size_t tile = tiles.begin; tile < tiles.end; tile++) {
+    for (struct range tiles = {0}; cpu_has_item(call, signal.tiles, PIECE_TILES, &tiles);
+         tiles.begin++) {
+        const size_t tile = tiles.begin;
         const float *samples = (const float *)call->buffers[0] + tile * JITTER_TILE;
         uint32_t *restrict slot = (uint32_t *)call->buffers[1] + tile * JITTER_TILE;
         const size_t count = list_crossings(samples, signal.threshold, ahead, places);
@@ -91,8 +94,9 @@ static void jitter_cross(const struct cpu_call *call) {
 static void jitter_pack(const struct cpu_call *call) {
     const uint32_t *slots = call->buffers[0];
     const uint32_t *starts = call->buffers[1];
-    const struct range tiles = cpu_share(call, signal_of(call).tiles);
-    for (uint32_t tile = (uint32_t)tiles.begin; tile < tiles.end; tile++) {
+    for (struct range tiles = {0}; cpu_has_item(call, signal_of(call).tiles, PIECE_TILES, &tiles);
+         tiles.begin++) {
+        const uint32_t tile = (uint32_t)tiles.begin;
         const size_t count = starts[tile + 1] - starts[tile];
         const uint32_t *slot = slots + (size_t)tile * JITTER_TILE;
         uint64_t *restrict times = (uint64_t *)call->buffers[2] + starts[tile];
@@ -150,8 +154,9 @@ static void jitter_fit(const struct cpu_call *call) {
     const struct jitter_clock clock = *(const struct jitter_clock *)call->arguments;
     uint32_t *counts = call->scratch;
     float *errors = (float *)call->scratch + JITTER_EDGE_TILE;
-    const struct range tiles = cpu_share(call, clock.tiles);
-    for (size_t tile = tiles.begin; tile < tiles.end; tile++) {
+    for (struct range tiles = {0}; cpu_has_item(call, clock.tiles, PIECE_TILES, &tiles);
+         tiles.begin++) {
+        const size_t tile = tiles.begin;
         const size_t count = measure_tile(call, tile, counts, errors);
         float x_sum = 0, xx_sum = 0, y_sum = 0, xy_sum = 0;
 #pragma omp simd reduction(+ : x_sum, xx_sum, y_sum, xy_sum)
@@ -169,11 +174,10 @@ static void jitter_fit(const struct cpu_call *call) {
 }
 
 static void jitter_errors(const struct cpu_call *call) {
-    const struct range tiles =
-        cpu_share(call, ((const struct jitter_clock *)call->arguments)->tiles);
-    for (size_t tile = tiles.begin; tile < tiles.end; tile++)
-        measure_tile(call, tile, call->scratch,
-                     (float *)call->buffers[2] + tile * JITTER_EDGE_TILE);
+    const size_t count = ((const struct jitter_clock *)call->arguments)->tiles;
+    for (struct range tiles = {0}; cpu_has_item(call, count, PIECE_TILES, &tiles); tiles.begin++)
+        measure_tile(call, tiles.begin, call->scratch,
+                     (float *)call->buffers[2] + tiles.begin * JITTER_EDGE_TILE);
 }
 
 CPU_KERNELS = {{"jitter_draw", jitter_draw},

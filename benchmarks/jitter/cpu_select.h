@@ -77,10 +77,12 @@ static void jitter_histogram(const struct cpu_call *call) {
     uint32_t *own = memset(call->scratch, 0, length * sizeof *own);
     const size_t ahead = (size_t)constant_value(call->constants, "AHEAD");
     const size_t blocks = ahead ? selection.count / 64 : 0;
-    if (selection.targets == 1)
-        count_blocks(values, cpu_share(call, blocks), bins, 1, ahead, own);
-    else
-        count_blocks(values, cpu_share(call, blocks), bins, 2, ahead, own);
+    for (struct range piece; cpu_next_piece(call, blocks, MIB / 64 / sizeof *values, &piece);) {
+        if (selection.targets == 1)
+            count_blocks(values, piece, bins, 1, ahead, own);
+        else
+            count_blocks(values, piece, bins, 2, ahead, own);
+    }
     const struct range rest = cpu_share(call, selection.count - 64 * blocks);
     for (size_t target = 0; target < size_min(selection.targets, JITTER_TARGETS); target++) {
         uint32_t *histogram = own + target * (JITTER_BINS + 1);

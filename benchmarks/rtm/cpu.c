@@ -13,6 +13,9 @@
  * threads on a machine with several memory domains. */
 enum { MOST_SLABS = 4 };
 
+/* The least of a piece of work. One that another thread takes over repeats a halo too. */
+enum { PIECE_PLANES = 16, PIECE_POINTS = 1 << 16 };
+
 enum method { BY_POINT, BY_VECTOR, BY_SHARING, BY_JOINED_SHARING };
 
 struct tile {
@@ -69,7 +72,7 @@ static int clipped(size_t value, int limit) {
     return (int)size_min(value, (size_t)limit);
 }
 
-/* Threads take even shares of the tiles' planes, in the order slab, tile, z. */
+/* Threads share the tiles' planes, in the order slab, tile, z. */
 KERNEL_INLINE void walk_tiles(const struct cpu_call *call, struct equation equation,
                               enum method method) {
     const struct rtm_sweep *sweep = call->arguments;
@@ -87,8 +90,11 @@ KERNEL_INLINE void walk_tiles(const struct cpu_call *call, struct equation equat
     const size_t across = size_divide_up(spans[0], columns);
     const size_t tiles = across * size_divide_up(spans[1], rows);
     const size_t slab = size_divide_up(spans[2], size_min(call->threads, MOST_SLABS));
-    const struct range share = cpu_share(call, tiles * spans[2]);
-    for (size_t unit = share.begin; unit < share.end;) {
+    const size_t length =
+        size_round_up(size_divide_up(PIECE_POINTS, size_max(size_min(columns, spans[0]) * rows, 1)),
+                      PIECE_PLANES);
+    for (struct range units = {0}; cpu_has_item(call, tiles * spans[2], length, &units);) {
+        const size_t unit = units.begin;
         const size_t top = unit / (tiles * slab) * slab;
         const size_t depth = size_min(slab, spans[2] - top);
         const size_t number = (unit - top * tiles) / depth;
@@ -98,7 +104,7 @@ KERNEL_INLINE void walk_tiles(const struct cpu_call *call, struct equation equat
         struct tile tile = {
             (int)size_max(x, sweep->first[0]), clipped(x + columns, sweep->end[0]),  (int)y,
             clipped(y + rows, sweep->end[1]),  sweep->first[2] + (int)(top + plane), 1};
-        if (stacked && size_min(depth - plane, share.end - unit) >= STACKED_PLANES) {
+        if (stacked && size_min(depth - plane, units.end - unit) >= STACKED_PLANES) {
             tile.planes = STACKED_PLANES; /* a call of its own, in which this is a constant */
             step_tile(call, &at, tile, lead, equation, method);
         } else {
@@ -107,7 +113,7 @@ KERNEL_INLINE void walk_tiles(const struct cpu_call *call, struct equation equat
         tile.is_q = true;
         if (method >= BY_SHARING)
             step_tile(call, &at, tile, lead, equation, method);
-        unit += (size_t)tile.planes;
+        units.begin += (size_t)tile.planes;
     }
 }
 
@@ -150,10 +156,11 @@ KERNEL_INLINE void operate_on_rows(const struct cpu_call *call, enum operation o
     float *wave = call->buffers[0];
     float *store = call->buffers[1];
     float *image = call->buffers[2];
-    const struct range rows = cpu_share(call, (size_t)window.size[1] * (size_t)window.size[2]);
-    for (size_t row = rows.begin; row < rows.end; row++) {
-        const int y = (int)(row % (size_t)window.size[1]);
-        const int z = (int)(row / (size_t)window.size[1]);
+    const size_t count = (size_t)window.size[1] * (size_t)window.size[2];
+    const size_t length = 1 + PIECE_POINTS / size_max((size_t)window.size[0], 1);
+    for (struct range rows = {0}; cpu_has_item(call, count, length, &rows); rows.begin++) {
+        const int y = (int)(rows.begin % (size_t)window.size[1]);
+        const int z = (int)(rows.begin / (size_t)window.size[1]);
         INDEPENDENT
         for (int64_t x = 0; x < window.size[0]; x++)
             operate(operation, wave, store, image, window, x, y, z);

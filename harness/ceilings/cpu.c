@@ -1,7 +1,7 @@
 /* The ceilings on a CPU. Constants: FP64, NO_FMA, NO_SIMD, PARTS, AHEAD, STREAM.
  *
  * A core's bandwidth is set by how many misses it keeps in flight. So a thread may walk PARTS
- * stretches of its share at once, and prefetch AHEAD bytes along each. */
+ * stretches of its piece at once, and prefetch AHEAD bytes along each. */
 #include "backends/cpu/simd.h"
 #include "harness/ceilings/arguments.h"
 
@@ -9,6 +9,8 @@ enum access { READ, COPY, STREAM_COPY, UPDATE };
 
 /* Zen 5 reads a tenth more with four lines to an iteration than with one. */
 enum { LINES_AT_ONCE = 4 };
+
+enum { PIECE_LINES = 2 * MIB / CACHE_LINE };
 
 struct arrays {
     char *a, *b, *c;
@@ -37,12 +39,8 @@ KERNEL_INLINE vu32 touch_line(struct arrays arrays, size_t at, enum access acces
     return sum;
 }
 
-KERNEL_INLINE vu32 walk(const struct cpu_call *call, enum access access) {
-    const struct ceiling_arguments *arguments = call->arguments;
-    const struct arrays arrays = {call->buffers[0], call->buffers[1], call->buffers[2],
-                                  (size_t)constant_value(call->constants, "AHEAD")};
-    const size_t parts = (size_t)constant_value(call->constants, "PARTS");
-    const struct range lines = cpu_share(call, arguments->elements * sizeof(float) / CACHE_LINE);
+KERNEL_INLINE vu32 walk_piece(struct arrays arrays, struct range lines, size_t parts,
+                              enum access access) {
     /* An odd length keeps the parts out of each other's cache sets. */
     size_t length = (lines.end - lines.begin) / parts;
     length -= length > 0 && length % 2 == 0;
@@ -61,6 +59,18 @@ KERNEL_INLINE vu32 walk(const struct cpu_call *call, enum access access) {
     }
     for (; line < lines.end; line++)
         sum += touch_line(arrays, line * CACHE_LINE, access);
+    return sum;
+}
+
+KERNEL_INLINE vu32 walk(const struct cpu_call *call, enum access access) {
+    const struct ceiling_arguments *arguments = call->arguments;
+    const struct arrays arrays = {call->buffers[0], call->buffers[1], call->buffers[2],
+                                  (size_t)constant_value(call->constants, "AHEAD")};
+    const size_t parts = (size_t)constant_value(call->constants, "PARTS");
+    const size_t count = arguments->elements * sizeof(float) / CACHE_LINE;
+    vu32 sum = {0};
+    for (struct range lines; cpu_next_piece(call, count, PIECE_LINES, &lines);)
+        sum += walk_piece(arrays, lines, parts, access);
     return sum;
 }
 
