@@ -1,7 +1,7 @@
 /* The ceilings on a CPU. Constants: FP64, NO_FMA, NO_SIMD, PARTS, AHEAD, STREAM.
  *
  * A core's bandwidth is set by how many misses it keeps in flight. So a thread may walk PARTS
- * stretches of its piece at once, and prefetch AHEAD bytes along each. */
+ * stretches of a share at once, and prefetch AHEAD bytes along each. */
 #include "backends/cpu/simd.h"
 #include "harness/ceilings/arguments.h"
 
@@ -39,38 +39,44 @@ KERNEL_INLINE vu32 touch_line(struct arrays arrays, size_t at, enum access acces
     return sum;
 }
 
-KERNEL_INLINE vu32 walk_piece(struct arrays arrays, struct range lines, size_t parts,
+/* The same lines of `parts` stretches, which are `length` lines apart. */
+KERNEL_INLINE vu32 walk_lines(struct arrays arrays, struct range lines, size_t parts, size_t length,
                               enum access access) {
-    /* An odd length keeps the parts out of each other's cache sets. */
-    size_t length = (lines.end - lines.begin) / parts;
-    length -= length > 0 && length % 2 == 0;
     vu32 sum = {0};
-    if (parts > 1) {
-        for (size_t line = lines.begin; line < lines.begin + length; line++) {
-            for (size_t part = 0; part < parts; part++)
-                sum += touch_line(arrays, (line + part * length) * CACHE_LINE, access);
-        }
-    }
-    size_t line = lines.begin + (parts > 1 ? parts * length : 0);
-    for (; line + LINES_AT_ONCE <= lines.end; line += LINES_AT_ONCE) {
+    size_t line = lines.begin;
+    for (; parts == 1 && line + LINES_AT_ONCE <= lines.end; line += LINES_AT_ONCE) {
         UNROLL
         for (size_t i = 0; i < LINES_AT_ONCE; i++)
             sum += touch_line(arrays, (line + i) * CACHE_LINE, access);
     }
-    for (; line < lines.end; line++)
-        sum += touch_line(arrays, line * CACHE_LINE, access);
+    for (; line < lines.end; line++) {
+        for (size_t part = 0; part < parts; part++)
+            sum += touch_line(arrays, (line + part * length) * CACHE_LINE, access);
+    }
     return sum;
 }
 
+/* A piece runs along all stretches of a share. Cutting each piece into its own would put them in
+ * one huge page, where Zen 5 loses a tenth or more. */
 KERNEL_INLINE vu32 walk(const struct cpu_call *call, enum access access) {
     const struct ceiling_arguments *arguments = call->arguments;
     const struct arrays arrays = {call->buffers[0], call->buffers[1], call->buffers[2],
                                   (size_t)constant_value(call->constants, "AHEAD")};
     const size_t parts = (size_t)constant_value(call->constants, "PARTS");
     const size_t count = arguments->elements * sizeof(float) / CACHE_LINE;
+    /* An odd length keeps the parts out of each other's cache sets. */
+    size_t length = count / call->threads / parts;
+    length -= length > 0 && length % 2 == 0;
     vu32 sum = {0};
-    for (struct range lines; cpu_next_piece(call, count, PIECE_LINES, &lines);)
-        sum += walk_piece(arrays, lines, parts, access);
+    for (struct range piece;
+         cpu_next_piece(call, call->threads * length, PIECE_LINES / parts, &piece);) {
+        const size_t skipped = piece.begin / length * (parts - 1) * length;
+        sum += walk_lines(arrays, (struct range){piece.begin + skipped, piece.end + skipped}, parts,
+                          length, access);
+    }
+    if (call->thread == call->threads - 1)
+        sum +=
+            walk_lines(arrays, (struct range){call->threads * parts * length, count}, 1, 0, access);
     return sum;
 }
 
