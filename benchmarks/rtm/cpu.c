@@ -10,7 +10,8 @@
 #include "benchmarks/rtm/imaging.h"
 
 /* The grid is cut into so many slabs along z at most. Each repeats a halo, but lies near its
- * threads on a machine with several memory domains. */
+ * threads on a machine with several memory domains. With UNCUT there is one, and threads on
+ * neighbouring tiles find each other's rows in a cache. */
 enum { MOST_SLABS = 4 };
 
 /* The least of a piece of work. One that another thread takes over repeats a halo too. */
@@ -89,7 +90,8 @@ KERNEL_INLINE void walk_tiles(const struct cpu_call *call, struct equation equat
     const size_t rows = blocked ? (size_t)constant_value(call->constants, "ROWS") : spans[1];
     const size_t across = size_divide_up(spans[0], columns);
     const size_t tiles = across * size_divide_up(spans[1], rows);
-    const size_t slab = size_divide_up(spans[2], size_min(call->threads, MOST_SLABS));
+    const bool uncut = constant_value(call->constants, "UNCUT");
+    const size_t slab = size_divide_up(spans[2], uncut ? 1 : size_min(call->threads, MOST_SLABS));
     const size_t length =
         size_round_up(size_divide_up(PIECE_POINTS, size_max(size_min(columns, spans[0]) * rows, 1)),
                       PIECE_PLANES);
