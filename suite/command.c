@@ -90,14 +90,20 @@ void command_print_help(const char *program, const struct command *command) {
     printf("\nExamples:\n%s", command->examples);
 }
 
+/* Both streams may go to one file, where buffered output would come after the message. */
+static void print_message(const char *kind, const struct error *message) {
+    fflush(stdout);
+    fprintf(stderr, "archbench: %s%s\n", kind, message->message);
+}
+
 enum exit_status complain(enum exit_status status, const struct error *error) {
-    fprintf(stderr, "archbench: %s\n", error->message);
+    print_message("", error);
     return status;
 }
 
 void warn(const struct error *warning) {
     if (warning->message[0])
-        fprintf(stderr, "archbench: warning: %s\n", warning->message);
+        print_message("warning: ", warning);
 }
 
 bool read_chart_format(const char *text, const char **format, struct error *error) {

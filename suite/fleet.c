@@ -120,7 +120,6 @@ static void present(struct fleet *fleet, const struct arguments *arguments) {
         printf("\nFailed: %zu node%s.\n", faulty, faulty > 1 ? "s" : "");
     else if (!as_csv)
         printf("Passed: %zu node%s.\n", fleet->nodes.count, fleet->nodes.count > 1 ? "s" : "");
-    fflush(stdout);
     const struct fleet_node *copy = fleet_find_copy(fleet);
     if (copy) {
         struct error warning;

@@ -51,7 +51,7 @@ int main(int argc, char **argv) {
     if (argc < 2)
         return complain(EXIT_BAD_INPUT, &(struct error){"name a command; see `archbench --help`"});
     const enum exit_status status = dispatch(argv);
-    if (fflush(stdout) != 0 && status == EXIT_OK)
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == EXIT_OK)
         return complain(EXIT_BAD_RESULT, &(struct error){"cannot write to standard output"});
     return status;
 }

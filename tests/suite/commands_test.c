@@ -3,6 +3,8 @@
 #include "benchmarks/workload.h"
 #include "tests/support/shell.h"
 
+#include <string.h>
+
 TestSuite(commands, IN_SCRATCH_FOLDER);
 
 Test(commands, help_has_examples_and_version_has_a_number) {
@@ -36,4 +38,20 @@ Test(commands, doctor_names_what_is_missing_and_its_package) {
     expect_contains(findings, "gnuplot-nox");
     expect_contains(findings, "cuda");
     expect_contains(findings, "opencl");
+}
+
+#define RUN_WITHOUT_GNUPLOT                                                                        \
+    "program=$(command -v archbench); PATH=/none \"$program\" run heat --size tiny --device cpu "  \
+    "--no-ceilings --tune-time 0 --sample-time 0 --out run "
+
+Test(commands, a_warning_follows_the_summary_when_both_streams_go_to_one_file) {
+    const char *log = succeed(RUN_WITHOUT_GNUPLOT "2>&1");
+    const char *warning = strstr(log, "\narchbench: warning: gnuplot");
+    cr_assert(warning, "%s", log);
+    expect_contains(warning, "Results: run");
+    cr_expect_null(strstr(warning, "heat"), "%s", log);
+}
+
+Test(commands, output_that_is_lost_before_a_warning_is_a_failure) {
+    expect_reply(RUN_WITHOUT_GNUPLOT ">/dev/full", 1, "cannot write to standard output");
 }
