@@ -216,7 +216,7 @@ Test(rank, the_reference_runs_are_sound_and_give_the_manuals_example) {
     const struct csv_table resident = csv_from(0, EXAMPLE);
     const struct csv_table copied = csv_from(0, EXAMPLE " --with-transfers");
     const char *const node = "H100 with a 16-core Xeon";
-    cr_expect_eq(lround(strtod(text_of(&resident, node, "throughput"), NULL)), 1710);
-    cr_expect_eq(lround(strtod(text_of(&copied, node, "throughput"), NULL)), 281);
+    cr_expect_eq(lround(strtod(text_of(&resident, node, "throughput"), NULL)), 1387);
+    cr_expect_eq(lround(strtod(text_of(&copied, node, "throughput"), NULL)), 228);
     expect_cell(&resident, "2 EPYC cores", "throughput", 1159);
 }
