@@ -4,6 +4,9 @@
 
 #include <math.h>
 
+/* Kernels divide a gather by its peak, and flush what is then under 1e-38. */
+#define WIDEST_RANGE 1e30
+
 static double sample_or_zero(const float *trace, size_t count, long index) {
     return index >= 0 && index < (long)count ? trace[index] : 0;
 }
@@ -124,7 +127,6 @@ static struct coherence best_coherence(const struct problem *problem, size_t gat
 }
 
 bool cmp_solve(const struct problem *problem, struct error *error) {
-    (void)error;
     const struct survey *survey = problem->data;
     const struct cmp_shared shared = cmp_shared(problem);
 #pragma omp parallel for schedule(dynamic)
@@ -139,6 +141,12 @@ bool cmp_solve(const struct problem *problem, struct error *error) {
             stack_peak = fmax(stack_peak, fabs(best.stack));
         }
         shared.summaries[gather].stack_peak = stack_peak;
+        const double peak = shared.summaries[gather].peak;
+        if (stack_peak > 0 && peak > WIDEST_RANGE * stack_peak)
+            return FAIL(error,
+                        "CDP %d of %s has a sample of %.3g, beside which fp32 loses its stack of "
+                        "%.3g; remove that spike",
+                        survey->gathers[gather].cdp, problem->input_path, peak, stack_peak);
     }
     return true;
 }

@@ -27,8 +27,9 @@ enum exit_status comparison_status(const struct comparison *comparison, bool str
                   tally.joined ? "no row has that figure in both" : "no result is in both");
         return EXIT_UNDECIDED;
     }
-    struct error lack;
-    const bool in_doubt = lacks_evidence(comparison, &lack);
+    struct error lack = {"No result rules out a loss"};
+    const bool in_doubt =
+        lacks_evidence(comparison, &lack) || (tally.cleared == 0 && tally.failing == 0);
     error_set(
         summary, "%s: %zu slower, %zu lost or broken, %zu faster, %zu the same, %zu inconclusive.",
         tally.failing        ? "Regression"

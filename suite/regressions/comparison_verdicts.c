@@ -89,6 +89,8 @@ struct tally comparison_tally(const struct comparison *comparison) {
         const bool is_result = judged_row(judgement)->file == judged_file;
         tally.judged += is_result && !isnan(judgement->shift.change);
         tally.joined += is_result && judgement->before && judgement->after;
+        tally.cleared += is_result && judgement->shift.change - shift_margin(judgement->shift) >=
+                                          -log1p(comparison->criteria.threshold);
         tally.failing += judgement->fails;
         tally.inconclusive += text_equal(judgement->verdict, "inconclusive");
         tally.slower += text_equal(judgement->verdict, "slower");

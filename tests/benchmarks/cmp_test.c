@@ -110,6 +110,20 @@ Test(cmp, extreme_amplitudes_silence_and_negative_delays_are_right) {
     expect_right_everywhere("cmp", "odd.su", "");
 }
 
+Test(cmp, a_spike_beyond_the_range_of_fp32_is_named_and_no_kernel_is_blamed) {
+    static const float spikes[] = {1e28F, 1e38F};
+    for (size_t i = 0; i < 2UL * 6; i++) {
+        float samples[200] = {i % 6 ? 0 : spikes[i / 6]};
+        for (size_t n = 1; n < COUNT_OF(samples); n++)
+            samples[n] = random_unit(i, n) - 0.5F;
+        append_trace(i < 6 ? "loud.su" : "spike.su",
+                     (struct test_trace){7, 300 + 50 * (int)(i % 6), 0, 4000, 200, samples});
+    }
+    expect_right_everywhere("cmp", "loud.su", "");
+    expect_reply("archbench run cmp --input spike.su --device cpu" BRIEFLY, 1,
+                 "CDP 7 of spike.su has a sample of 1e+38");
+}
+
 Test(cmp, gathers_are_saved_in_rising_cdp_order) {
     for (int i = 0; i < 6; i++) {
         const float level = (float)(3 - i % 3);

@@ -13,7 +13,7 @@ cp "${ARCHBENCH_BUILD:-$root/build}/archbench" "$old"
 
 # Prints the cases that were called slower.
 slower() {
-    { "$old" compare --csv "$@" 2>/dev/null || (($? == 1)); } | awk -F, '$4 == "slower" { print $1 }'
+    { "$old" compare --csv "$@" 2>/dev/null || (($? % 2)); } | awk -F, '$4 == "slower" { print $1 }'
 }
 
 separate() {

@@ -57,8 +57,10 @@ Test(compare, it_is_never_green_while_blind) {
     MAKE_RUN("noisy", {{"heat", 90}}, .day = 1, .spread = 0.1);
     expect_reply("archbench compare old other --junit blind.xml", 3, "Nothing could be judged");
     expect_contains(succeed("cat blind.xml"), "name=\"anything is judged\"><failure");
-    expect_reply("archbench compare old noisy", 0, "1 inconclusive");
-    expect_reply("archbench compare old noisy --strict", 3, "1 inconclusive");
+    expect_reply("archbench compare old noisy", 3, "1 inconclusive. No result rules out a loss.");
+    MAKE_RUN("gain", {{"heat", 105}}, .day = 1);
+    expect_reply("archbench compare old gain", 0, "1 inconclusive");
+    expect_reply("archbench compare old gain --strict", 3, "1 inconclusive");
 }
 
 Test(compare, cards_are_matched_by_what_they_are) {
@@ -109,7 +111,7 @@ Test(compare, a_folder_teaches_how_much_runs_differ) {
     make_nights(12, 0.005);
     expect_reply("archbench compare nights tonight", 1, "1 slower");
     make_nights(12, 0.1);
-    expect_reply("archbench compare nights tonight", 0, "1 inconclusive");
+    expect_reply("archbench compare nights tonight", 3, "1 inconclusive");
 }
 
 static void make_night_on_a_shared_host(const char *path, int day, double heat, double copy) {
@@ -138,7 +140,7 @@ Test(compare, a_ceiling_that_halves_on_a_shared_host_may_be_two_processors_on_on
              .facts = "virtual,yes\n");
     MAKE_RUN("narrow", {{"heat", 100}}, {{"fp32", 25}}, .day = 5, .spread = 0.015,
              .facts = "virtual,yes\n");
-    const struct csv_table halved = csv_from(0, "archbench compare nights halved --csv");
+    const struct csv_table halved = csv_from(3, "archbench compare nights halved --csv");
     cr_expect_str_eq(verdict_of(&halved, "fp32"), "inconclusive");
     const struct csv_table narrow = csv_from(1, "archbench compare nights narrow --csv");
     cr_expect_str_eq(verdict_of(&narrow, "fp32"), "slower");
