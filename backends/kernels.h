@@ -11,7 +11,7 @@ const char *instruction_set_name(enum instruction_set set);
 
 struct cpu_kernel; /* cpu/kernel.h */
 
-enum { MAX_CONSTANTS = 16 };
+enum { MAX_CONSTANTS = 24 };
 
 /* The build makes one of these for each workload folder, named <folder>_kernels. */
 struct kernel_source {

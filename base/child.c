@@ -24,18 +24,6 @@ struct mailbox {
     _Alignas(max_align_t) char result[];
 };
 
-void activity_note(struct activity *activity, const char *phase) {
-    activity_note_share(activity, phase, 0);
-}
-
-void activity_note_share(struct activity *activity, const char *phase, double share_done) {
-    if (activity) {
-        activity->share_done = share_done;
-        activity->phase = phase;
-        activity->beats++;
-    }
-}
-
 static _Noreturn void work_and_exit(const struct child *child, struct mailbox *mailbox,
                                     pid_t parent) {
     prctl(PR_SET_PDEATHSIG, SIGKILL);
@@ -43,6 +31,7 @@ static _Noreturn void work_and_exit(const struct child *child, struct mailbox *m
         _exit(1);
     dup2(STDERR_FILENO, STDOUT_FILENO); /* drivers chatter, and standard output is for tables */
     text_share(mailbox->text, TEXT_BYTES, &mailbox->text_bytes);
+    activity_adopt(&mailbox->activity);
     child->body(child->input, mailbox->result, &mailbox->activity);
     mailbox->completed = true;
     _exit(0);

@@ -4,21 +4,11 @@
  * never starts OpenMP threads or a vendor's driver. */
 #pragma once
 
+#include "base/activity.h"
 #include "base/error.h"
 
 #include <stdatomic.h>
 #include <stddef.h>
-
-/* A child's sign of life, which restarts its time limit. */
-struct activity {
-    atomic_ulong beats;
-    _Atomic(const char *) phase; /* a literal, which has one address in both processes */
-    _Atomic double share_done;   /* of a phase that can tell; otherwise 0 */
-};
-
-/* `activity` may be NULL, outside a child. */
-void activity_note(struct activity *activity, const char *phase);
-void activity_note_share(struct activity *activity, const char *phase, double share_done);
 
 struct child {
     void (*body)(const void *input, void *result, struct activity *activity);

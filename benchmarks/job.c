@@ -9,6 +9,19 @@ void plan_rows(struct plan *plan, struct rows rows) {
     plan->staging_bytes = size_max(plan->staging_bytes, rows.bytes);
 }
 
+size_t plan_room(const struct plan *plan, const struct problem *problem,
+                 const struct device_info *device) {
+    size_t total = device->memory_bytes - size_min(device->taken_bytes, device->memory_bytes);
+    if (device->uses_host_memory)
+        total = size_min(total, problem_host_room(problem));
+    /* The rest is for the driver, the staging and a ceiling that is sampled beside the job. */
+    size_t room = total / 8 * 7;
+    room -= size_min(room, 256 * MIB);
+    for (size_t i = 0; i < MAX_BUFFERS; i++)
+        room -= size_min(room, plan->buffer_bytes[i]);
+    return size_min(room, device->largest_buffer_bytes / 16 * 15);
+}
+
 void job_launch(struct job *job, const int *buffers, struct launch launch) {
     for (size_t i = 0; buffers[i] >= 0; i++)
         launch.buffers[i] = &job->buffers[buffers[i]];

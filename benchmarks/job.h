@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/device.h"
+#include "base/spill.h"
 #include "benchmarks/problem.h"
 
 #include <math.h>
@@ -13,7 +14,9 @@ enum { MAX_BUFFERS = 32 };
 struct plan {
     size_t buffer_bytes[MAX_BUFFERS]; /* 0 for an unused index */
     size_t staging_bytes;             /* at least the longest row given to the helpers below */
-    struct constants constants;       /* facts of the problem for the kernels */
+    size_t spill_bytes;               /* for what the device has no room for */
+    size_t most_spilled_to_memory; /* the rest goes to disk, as does what the host cannot spare */
+    struct constants constants;    /* facts of the problem for the kernels */
 };
 
 struct variant;
@@ -27,9 +30,9 @@ struct job {
     struct buffer buffers[MAX_BUFFERS];
     const size_t *planned_bytes; /* of each buffer, which has a guard zone beyond them */
     struct host_buffer staging;
+    struct spill spill;
     const char *figures; /* what `compare` has to report beside the deviation, as "key=1 other=2" */
     const char *warning; /* what it has to say of the input, which leaves the result right */
-    double share_saved;  /* how far `save` is, if it computes for long */
     bool trial;          /* only the tuner is timing, so a repetitive job may be cut short */
 };
 
@@ -63,6 +66,10 @@ struct row {
 
 /* Plans a buffer for the rows, and staging for one of them. */
 void plan_rows(struct plan *plan, struct rows rows);
+
+/* What one more buffer can take beside those planned. */
+size_t plan_room(const struct plan *plan, const struct problem *problem,
+                 const struct device_info *device);
 
 /* `make` and `compare` are called from several threads at once. */
 void job_upload_rows(struct job *job, struct rows rows,

@@ -1,6 +1,8 @@
 #include "benchmarks/problem.h"
 
 #include "base/hash.h"
+#include "base/host_limits.h"
+#include "base/sizes.h"
 #include "base/text.h"
 #include "benchmarks/workload.h"
 
@@ -146,7 +148,8 @@ bool problem_define(const struct request *request, struct problem *problem, stru
                                 .input_path = request->input_path,
                                 .tolerance = bench->tolerance,
                                 .variants = bench->variants,
-                                .part = request->part};
+                                .part = request->part,
+                                .sharers = 1};
     for (size_t i = 0; bench->parameters[i].key; i++)
         problem->values[i] = bench->parameters[i].defaults[request->size];
     bool defined = !request->input_path || bench->input_help ||
@@ -185,6 +188,12 @@ void problem_unshare(struct problem *problem) {
     if (problem->shared)
         munmap(problem->shared, problem->shared_bytes);
     problem->shared = NULL;
+}
+
+size_t problem_host_room(const struct problem *problem) {
+    const size_t available = host_memory_available();
+    return (available - size_min(problem->shared ? 0 : problem->shared_bytes, available)) /
+           problem->sharers;
 }
 
 void problem_release(struct problem *problem) {

@@ -73,7 +73,9 @@ struct problem {
     /* What `solve` leaves for all devices: the answer, and inputs too slow to make again. */
     size_t shared_bytes;
     void *shared;
-    size_t solve_bytes; /* what `solve` takes beside that, if it is much */
+    size_t solve_bytes;       /* what `solve` takes beside that, if it is much */
+    size_t solve_spill_bytes; /* and what it keeps on disk if memory is short */
+    size_t sharers;           /* the host's processes that will each hold a job of it */
 
     size_t jobs_between_resets; /* the most, for a job that would overflow in the end; or 0 */
 
@@ -95,6 +97,9 @@ void problem_allow_roundings(struct problem *problem, double steps);
 /* Maps `shared`, zeroed, so that it is common to this process and children started later. */
 bool problem_share(struct problem *problem, struct error *error);
 void problem_unshare(struct problem *problem);
+
+/* The host's memory that one of its jobs can count on. */
+size_t problem_host_room(const struct problem *problem);
 
 void problem_release(struct problem *problem);
 

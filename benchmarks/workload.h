@@ -57,6 +57,25 @@ struct variant {
     const char *gpu_shapes[MAX_SHAPES];
 };
 
+struct survey_size {
+    size_t shots, image_floats;
+    bool is_modelled; /* its records, which is no part of the work */
+};
+
+/* For a case whose job is the first of many shots, whose images add up. */
+struct survey_calls {
+    struct survey_size (*size)(const struct problem *problem);
+
+    /* Both follow `reset`, and wait for the device. If the second fails while the device has not,
+     * no other device would do better. */
+    void (*model)(struct job *job, size_t shot);
+    bool (*migrate)(struct job *job, size_t shot, float *image, struct error *error);
+
+    /* In place of the case's `save`, where there are several shots. */
+    bool (*save)(const struct problem *problem, const float *stack, const char *folder,
+                 struct error *error);
+};
+
 struct bench_case {
     const char *name;
     int version; /* rises when results stop being comparable */
@@ -111,7 +130,13 @@ struct bench_case {
 
     /* Writes the outputs into a folder that exists; see save.h. */
     bool (*save)(struct job *job, const char *folder, struct error *error);
+
+    const struct survey_calls *survey; /* or NULL */
 };
+
+static inline bool problem_is_survey(const struct problem *problem) {
+    return problem->bench->survey && problem->bench->survey->size(problem).shots > 1;
+}
 
 struct workload {
     const struct bench_case *cases;

@@ -102,6 +102,8 @@ static void write_machine(struct page *page, const struct stored_run *run, const
 static void write_body(struct page *page, const struct report_contents *contents,
                        struct report_sources sources) {
     report_first_screen(page, contents, sources);
+    for (size_t i = 0; i < contents->runs->count; i++)
+        find_surveys(contents->runs->items[i], (struct remark_sink){write_sentence, page});
     page->folds = true;
     report_checks(page, contents, sources.healths);
     report_remarks(page, contents);

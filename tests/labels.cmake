@@ -18,7 +18,7 @@ set(slow
   cases/every_variant_and_shape rtm_ page/ mpi/ cases/every_ceiling real_files/ faults/ project/a_shot
   mandelbrot/any_size machines/ ceiling_pass/ shapes/ pieces/ run/a_row_follows run/the_table_fits
   rocm/ health/the_ceilings_alone health_stand_ins/
-  saved_text/ compare/paired_programs segy/ check/ together/ energy/ device/ primitives/ acoustics/
+  saved_text/ compare/paired_programs survey/ segy/ check/ together/ energy/ device/ primitives/ acoustics/
   cmp/ cmp_picks/ heat/ inpaint/ jitter/ jitter_captures/ mjpeg/ surf/)
 
 execute_process(COMMAND ${program} --list OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)

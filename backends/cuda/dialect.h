@@ -42,3 +42,7 @@ FUNCTION float fast_reciprocal(float value) {
     asm("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(value));
     return reciprocal;
 }
+
+FUNCTION void prefetch_line(const float *address) {
+    asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}

@@ -57,3 +57,12 @@ FUNCTION float fma_negated(float a, float b, float c) {
 #define fast_sqrt(value) sqrt(value)
 #define fast_reciprocal(value) (1.0F / (value))
 #endif
+
+/* NVIDIA's compiler drops OpenCL's own. */
+FUNCTION void prefetch_line(GLOBAL const float *address) {
+#ifdef cl_nv_pragma_unroll
+    __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(address));
+#else
+    prefetch(address, 1);
+#endif
+}

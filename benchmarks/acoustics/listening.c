@@ -1,5 +1,6 @@
 #include "benchmarks/acoustics/listening.h"
 
+#include "base/activity.h"
 #include "base/sizes.h"
 #include "benchmarks/formats/avi.h"
 #include "benchmarks/formats/npy.h"
@@ -93,7 +94,7 @@ static bool simulate(struct job *job, const char *folder, struct recording *reco
     bool going = true;
     for (size_t next = 0; going && next <= batches; next++) {
         going = device_finish(job->device) || FAIL(error, "%s", job->device->error.message);
-        job->share_saved = (double)next / (double)(batches + 1);
+        activity_advance((double)next / (double)(batches + 1));
         if (next < batches)
             acoustics_queue_batch(job, next, recording->steps,
                                   acoustics_staged_heard(job) + next % 2 * BATCH_STEPS * listeners);

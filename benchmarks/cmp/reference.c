@@ -1,5 +1,6 @@
 #include "benchmarks/cmp/reference.h"
 
+#include "base/activity.h"
 #include "benchmarks/cmp/arguments.h"
 
 #include <math.h>
@@ -141,6 +142,7 @@ bool cmp_solve(const struct problem *problem, struct error *error) {
             stack_peak = fmax(stack_peak, fabs(best.stack));
         }
         shared.summaries[gather].stack_peak = stack_peak;
+        activity_advance((double)(gather + 1) / (double)survey->gather_count);
         const double peak = shared.summaries[gather].peak;
         if (stack_peak > 0 && peak > WIDEST_RANGE * stack_peak)
             return FAIL(error,

@@ -31,10 +31,5 @@ struct rtm_sweep {
     int32_t first[3], end[3]; /* the box, in x, y and z */
     int32_t damping[3];       /* where each axis starts in that buffer */
     int32_t tiles[2];         /* GPU work-groups across x and y */
-};
-
-/* For rtm_fused, on CPUs: steps of the whole grid. The first reads "now", and the second "next". */
-struct rtm_pass {
-    struct rtm_sweep sweep;
-    int32_t steps;
+    int32_t left, planes;     /* where those start in x, and how far each walks */
 };

@@ -6,9 +6,7 @@
  * JOINED does so in one loop. AHEAD prefetches that many rows early, or LINES that many cache
  * lines, which crowds the first-level cache less. */
 #include "base/sizes.h"
-#include "benchmarks/primitives/cpu_wavefront.h"
-#include "benchmarks/rtm/cpu_tilted.h"
-#include "benchmarks/rtm/imaging.h"
+#include "benchmarks/rtm/cpu_fused.h"
 #include "benchmarks/rtm/keys.h"
 
 /* The grid is cut into slabs along z. Each repeats a halo, but lies in one memory domain with its
@@ -25,58 +23,6 @@ KERNEL_INLINE size_t slab_count(const struct cpu_call *call) {
 
 /* The least of a piece of work. One that another thread takes over repeats a halo too. */
 enum { PIECE_PLANES = 16, PIECE_POINTS = 1 << 16 };
-
-enum method { BY_POINT, BY_VECTOR, BY_SHARING, BY_JOINED_SHARING };
-
-struct tile {
-    int left, right, top, bottom; /* in x and y */
-    int z, planes;
-    bool is_q; /* where the fields take turns */
-};
-
-struct lead {
-    int rows, lines;
-};
-
-static struct arrays arrays_of(const struct cpu_call *call) {
-    const int64_t origin = ((const struct rtm_sweep *)call->arguments)->origin;
-    float *at[10];
-    for (size_t i = 1; i < COUNT_OF(at); i++)
-        at[i] = (float *)call->buffers[call->buffers[i] ? i : 1] +
-                origin; /* those absent are not used */
-    return (struct arrays){.damping = call->buffers[0],
-                           .p = at[1],
-                           .p_next = at[2],
-                           .vertical = at[3],
-                           .q = at[4],
-                           .q_next = at[5],
-                           .horizontal = at[6],
-                           .cross = at[7],
-                           .axis = {at[8], at[9]}};
-}
-
-KERNEL_INLINE void step_tile(const struct cpu_call *call, const struct arrays *at, struct tile tile,
-                             struct lead lead, struct equation equation, enum method method) {
-    const struct rtm_sweep sweep = *(const struct rtm_sweep *)call->arguments;
-    const int first = method >= BY_SHARING ? tile.top - 2 * RTM_REACH : tile.top;
-    for (int y = first; y < tile.bottom; y++) {
-        const int later = y - first + lead.rows;
-        const int rows = tile.bottom - first;
-        struct tile_row row = {tile.left, tile.right, y, tile.z, tile.planes};
-        row.ahead = index_of(sweep, lead.lines * LINE, first + later % rows - y,
-                             later / rows * tile.planes);
-        if (y - first < 2 * RTM_REACH && !equation.flat)
-            row.halo = index_of(sweep, 0, y - first < RTM_REACH ? -RTM_REACH : rows - RTM_REACH,
-                                tile.planes);
-        if (method >= BY_SHARING)
-            step_tilted_row(at, sweep, row, y - first, call->scratch, tile.is_q,
-                            method == BY_JOINED_SHARING);
-        else if (method == BY_VECTOR)
-            step_row(at, sweep, equation, row);
-        for (int x = tile.left; method == BY_POINT && x < tile.right; x++)
-            step_point(at, sweep, equation, x, y, tile.z);
-    }
-}
 
 static int clipped(size_t value, int limit) {
     return (int)size_min(value, (size_t)limit);
@@ -158,53 +104,34 @@ static void rtm_shared(const struct cpu_call *call) {
         walk_tiles(call, tilted, BY_SHARING);
 }
 
-static void step_piece(const struct cpu_call *call, struct wavefront_piece piece) {
-    const struct rtm_sweep *sweep = call->arguments;
-    const struct equation equation = {RTM_ISO};
-    const struct lead lead = {call->constants[KEY_AHEAD], call->constants[KEY_LINES]};
-    struct arrays at = arrays_of(call);
-    if (piece.step % 2) {
-        at.p = at.p_next;
-        at.p_next = (float *)call->buffers[1] + sweep->origin;
-    }
-    struct tile tile = {0,
-                        sweep->end[0],
-                        (int)piece.rows.begin,
-                        (int)piece.rows.end,
-                        (int)piece.planes.begin,
-                        STACKED_PLANES};
-    if (piece.planes.end - piece.planes.begin == STACKED_PLANES) {
-        step_tile(call, &at, tile, lead, equation, BY_VECTOR);
-        return;
-    }
-    for (tile.planes = 1; tile.z < (int)piece.planes.end; tile.z++)
-        step_tile(call, &at, tile, lead, equation, BY_VECTOR);
-}
-
-static void rtm_fused(const struct cpu_call *call) {
-    const struct rtm_pass *pass = call->arguments;
-    wavefront_walk(call,
-                   (struct wavefront){(size_t)pass->sweep.end[1], (size_t)pass->sweep.end[2],
-                                      (size_t)pass->steps, RTM_REACH,
-                                      (size_t)call->constants[KEY_ROWS],
-                                      call->constants[KEY_STACKED] ? STACKED_PLANES : 1},
-                   step_piece);
-}
-
 KERNEL_INLINE void operate_on_rows(const struct cpu_call *call, enum operation operation) {
     const struct rtm_window window = *(const struct rtm_window *)call->arguments;
-    float *wave = call->buffers[0];
-    float *store = call->buffers[1];
-    float *image = call->buffers[2];
     const size_t count = (size_t)window.size[1] * (size_t)window.size[2];
     const size_t length = 1 + PIECE_POINTS / size_max((size_t)window.size[0], 1);
-    for (struct range rows = {0}; cpu_has_item(call, count, length, &rows); rows.begin++) {
-        const int y = (int)(rows.begin % (size_t)window.size[1]);
-        const int z = (int)(rows.begin / (size_t)window.size[1]);
-        INDEPENDENT
-        for (int64_t x = 0; x < window.size[0]; x++)
-            operate(operation, wave, store, image, window, x, y, z);
+    for (struct range rows = {0}; cpu_has_item(call, count, length, &rows); rows.begin++)
+        operate_on_row(operation, call->buffers, window, (int)(rows.begin % (size_t)window.size[1]),
+                       (int)(rows.begin / (size_t)window.size[1]));
+}
+
+/* Each thread takes its share of every face, as their rows differ in length. */
+KERNEL_INLINE void operate_on_faces(const struct cpu_call *call, enum operation operation) {
+    const struct rtm_faces *faces = call->arguments;
+    for (const struct rtm_window *window = faces->windows; window < faces->windows + FACES;
+         window++) {
+        const struct range rows =
+            cpu_share(call, (size_t)window->size[1] * (size_t)window->size[2]);
+        for (size_t row = rows.begin; row < rows.end; row++)
+            operate_on_row(operation, call->buffers, *window, (int)(row % (size_t)window->size[1]),
+                           (int)(row / (size_t)window->size[1]));
     }
+}
+
+static void shot_keep_edges(const struct cpu_call *call) {
+    operate_on_faces(call, KEEP);
+}
+
+static void shot_restore_edges(const struct cpu_call *call) {
+    operate_on_faces(call, PUT);
 }
 
 #define IMAGING_KERNEL(name, operation)                                                            \
@@ -218,4 +145,6 @@ FOR_EACH_OPERATION(IMAGING_KERNEL)
 CPU_KERNELS = {{"rtm_points", rtm_points},
                {"rtm_shared", rtm_shared},
                {"rtm_fused", rtm_fused},
+               {"shot_keep_edges", shot_keep_edges},
+               {"shot_restore_edges", shot_restore_edges},
                FOR_EACH_OPERATION(IMAGING_ENTRY){0}};

@@ -1,7 +1,7 @@
 /* Reverse-time migration on a GPU. Constants: MEDIUM, FLAT, PREPARED, and the launch shape: a group
- * has COLUMNS x ROWS threads, each with LANES points along x, and walks down PLANES planes. SHARED
- * chooses the kernels that share loads or derivatives between points, and STAGED the ISO one
- * that uses local memory. */
+ * has COLUMNS x ROWS threads, each with LANES points along x, and walks down PLANES planes at most.
+ * SHARED chooses the kernels that share loads or derivatives between points, and STAGED has ISO
+ * use local memory, and TTI more of it. */
 #include "benchmarks/rtm/imaging.h"
 #include "benchmarks/rtm/scalar_point.h"
 
@@ -38,18 +38,14 @@ struct column {
     int x, y, top, bottom;
 };
 
-/* Tiles overlap by `halo` on every side. They start on whole vectors. */
-FUNCTION struct column find_column(struct rtm_sweep sweep, int halo) {
+FUNCTION struct column find_column(struct rtm_sweep sweep) {
     const int tile = (int)group_index();
     const int thread = (int)local_index();
     struct column column;
-    column.x = sweep.first[0] / LANES * LANES +
-               tile % sweep.tiles[0] * (COLUMNS * LANES - 2 * halo) + thread % COLUMNS * LANES -
-               halo;
-    column.y = sweep.first[1] + tile / sweep.tiles[0] % sweep.tiles[1] * (ROWS - 2 * halo) +
-               thread / COLUMNS - halo;
-    column.top = sweep.first[2] + tile / sweep.tiles[0] / sweep.tiles[1] * PLANES;
-    column.bottom = min(column.top + PLANES, sweep.end[2]);
+    column.x = sweep.left + (tile % sweep.tiles[0] * COLUMNS + thread % COLUMNS) * LANES;
+    column.y = sweep.first[1] + tile / sweep.tiles[0] % sweep.tiles[1] * ROWS + thread / COLUMNS;
+    column.top = sweep.first[2] + tile / sweep.tiles[0] / sweep.tiles[1] * sweep.planes;
+    column.bottom = min(column.top + sweep.planes, sweep.end[2]);
     return column;
 }
 
@@ -64,7 +60,7 @@ FUNCTION struct column find_column(struct rtm_sweep sweep, int halo) {
 KERNEL(GROUP) void rtm_points(STENCIL_BUFFERS, struct rtm_sweep sweep) {
     const struct arrays at = STENCIL_ARRAYS;
     const struct equation equation = {MEDIUM, FLAT, PREPARED};
-    const struct column column = find_column(sweep, 0);
+    const struct column column = find_column(sweep);
     if (column.x >= sweep.end[0] || column.y >= sweep.end[1])
         return;
     for (int z = column.top; z < column.bottom; z++)
@@ -76,16 +72,37 @@ KERNEL(GROUP) void rtm_points(STENCIL_BUFFERS, struct rtm_sweep sweep) {
     KERNEL(WINDOW_GROUP)                                                                           \
     void name(GLOBAL float *wave, GLOBAL float *store, GLOBAL float *image,                        \
               struct rtm_window window) {                                                          \
-        operate_on_own(operation, wave, store, image, window);                                     \
+        operate_on_own(operation, wave, store, image, window, global_index());                     \
     }
 
 FUNCTION void operate_on_own(enum operation operation, GLOBAL float *wave, GLOBAL float *store,
-                             GLOBAL float *image, struct rtm_window window) {
-    const uint32_t row = (uint32_t)(global_index() / (uint32_t)window.size[0]);
+                             GLOBAL float *image, struct rtm_window window, size_t point) {
+    const uint32_t row = (uint32_t)(point / (uint32_t)window.size[0]);
     if (row / window.size[1] < window.size[2])
         operate(operation, wave, store, image, window,
-                (int64_t)(global_index() - (size_t)row * window.size[0]),
-                (int)(row % window.size[1]), (int)(row / window.size[1]));
+                (int64_t)(point - (size_t)row * window.size[0]), (int)(row % window.size[1]),
+                (int)(row / window.size[1]));
 }
 
 FOR_EACH_OPERATION(IMAGING_KERNEL)
+
+FUNCTION void operate_on_faces(enum operation operation, GLOBAL float *wave, GLOBAL float *store,
+                               struct rtm_faces faces) {
+    UNROLL
+    for (int i = 0; i < FACES; i++) {
+        const uint32_t first = i > 0 ? faces.ends[i - 1] : 0;
+        if (group_index() >= first && group_index() < faces.ends[i])
+            operate_on_own(operation, wave, store, store, faces.windows[i],
+                           global_index() - (size_t)first * WINDOW_GROUP);
+    }
+}
+
+KERNEL(WINDOW_GROUP)
+void shot_keep_edges(GLOBAL float *wave, GLOBAL float *store, struct rtm_faces faces) {
+    operate_on_faces(KEEP, wave, store, faces);
+}
+
+KERNEL(WINDOW_GROUP)
+void shot_restore_edges(GLOBAL float *wave, GLOBAL float *store, struct rtm_faces faces) {
+    operate_on_faces(PUT, wave, store, faces);
+}

@@ -3,6 +3,26 @@
 #include "base/sizes.h"
 #include "benchmarks/rtm/keys.h"
 
+struct box box_within(struct box box, struct box limit) {
+    for (int axis = X; axis <= Z; axis++) {
+        box.first[axis] = size_max(box.first[axis], limit.first[axis]);
+        box.end[axis] = size_min(box.end[axis], limit.end[axis]);
+        if (box.first[axis] >= box.end[axis])
+            return (struct box){{0}};
+    }
+    return box;
+}
+
+struct box box_around(struct box a, struct box b) {
+    if (box_points(a) == 0 || box_points(b) == 0)
+        return box_points(a) ? a : b;
+    for (int axis = X; axis <= Z; axis++) {
+        a.first[axis] = size_min(a.first[axis], b.first[axis]);
+        a.end[axis] = size_max(a.end[axis], b.end[axis]);
+    }
+    return a;
+}
+
 struct grid grid_on(const struct device_info *device, const size_t size[3], int medium, bool flat,
                     bool prepared) {
     return (struct grid){
@@ -106,19 +126,41 @@ void grid_plan(const struct grid *grid, struct propagation buffers, struct plan 
     plan->constants.values[KEY_PREPARED] = grid->prepared;
 }
 
+/* A group's walk starts with a halo of planes. In a small box, short walks pay for that by keeping
+ * every unit busy. */
+static size_t planes_to_walk(const struct job *job, int medium, size_t tiles, size_t depth) {
+    const size_t most = job_constant(job, KEY_PLANES);
+    const size_t unit_threads = medium == RTM_TTI ? 512 / job_constant(job, KEY_LANES) : 768;
+    const size_t threads = job_constant(job, KEY_COLUMNS) * job_constant(job, KEY_ROWS);
+    const size_t at_once = (size_t)job->device->info->units * size_max(unit_threads / threads, 1);
+    if (!job_constant(job, KEY_SHARED) || tiles * size_divide_up(depth, most) >= 2 * at_once)
+        return most;
+    size_t best = most;
+    size_t least = SIZE_MAX;
+    for (size_t walks = size_divide_up(depth, most); tiles * walks <= 4 * at_once && walks <= depth;
+         walks++) {
+        const size_t planes = size_divide_up(depth, walks);
+        const size_t time = size_divide_up(tiles * walks, at_once) * (planes + 2UL * RTM_REACH);
+        best = time < least ? planes : best;
+        least = size_min(time, least);
+    }
+    return best;
+}
+
 static void count_groups(const struct job *job, const struct grid *grid, struct rtm_sweep *sweep,
                          struct launch *launch) {
-    const size_t lanes = job_constant(job, KEY_LANES);
-    const size_t overlap =
-        grid->medium == RTM_TTI && job_constant(job, KEY_SHARED) ? 2 * RTM_REACH : 0;
     const size_t columns = job_constant(job, KEY_COLUMNS);
     const size_t rows = job_constant(job, KEY_ROWS);
-    sweep->tiles[X] = (int32_t)size_divide_up(sweep->end[X] - sweep->first[X] / lanes * lanes,
-                                              columns * lanes - overlap);
-    sweep->tiles[Y] = (int32_t)size_divide_up(sweep->end[Y] - sweep->first[Y], rows - overlap);
+    const size_t depth = (size_t)(sweep->end[Z] - sweep->first[Z]);
+    /* The kernels that share loads move four floats at once. */
+    sweep->left = job_constant(job, KEY_SHARED) ? sweep->first[X] / 4 * 4 : sweep->first[X];
+    sweep->tiles[X] = (int32_t)size_divide_up(sweep->end[X] - sweep->left,
+                                              columns * job_constant(job, KEY_LANES));
+    sweep->tiles[Y] = (int32_t)size_divide_up(sweep->end[Y] - sweep->first[Y], rows);
+    const size_t tiles = (size_t)sweep->tiles[X] * sweep->tiles[Y];
+    sweep->planes = (int32_t)planes_to_walk(job, grid->medium, tiles, depth);
     launch->group_size = columns * rows;
-    launch->groups = (size_t)sweep->tiles[X] * sweep->tiles[Y] *
-                     size_divide_up(sweep->end[Z] - sweep->first[Z], job_constant(job, KEY_PLANES));
+    launch->groups = tiles * size_divide_up(depth, sweep->planes);
 }
 
 void grid_step(struct job *job, const struct grid *grid, struct propagation buffers, size_t step,
@@ -146,6 +188,20 @@ void grid_step(struct job *job, const struct grid *grid, struct propagation buff
                   -1};
     list[1 + grid_wave_arrays(grid->medium) + grid_medium_arrays(grid->medium)] = -1;
     job_launch(job, list, launch);
+}
+
+struct rtm_window grid_window(const struct grid *grid, struct box part, struct box layout) {
+    const struct rtm_sweep sweep = grid_sweep(grid, part);
+    const size_t strides[] = {1, (size_t)sweep.pitch, (size_t)sweep.plane};
+    const size_t kept[] = {1, box_span(layout, X), box_span(layout, X) * box_span(layout, Y)};
+    struct rtm_window window = {sweep.origin, sweep.plane, .kept_plane = (int64_t)kept[Z],
+                                .pitch = sweep.pitch, .kept_pitch = (int32_t)kept[Y]};
+    for (int axis = X; axis <= Z; axis++) {
+        window.origin += (int64_t)(part.first[axis] * strides[axis]);
+        window.kept_origin += (int64_t)((part.first[axis] - layout.first[axis]) * kept[axis]);
+        window.size[axis] = (int32_t)box_span(part, axis);
+    }
+    return window;
 }
 
 void grid_launch_window(struct job *job, const char *kernel, const int *buffers,

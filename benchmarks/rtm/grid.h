@@ -45,6 +45,12 @@ static inline size_t box_points(struct box box) {
     return box_span(box, X) * box_span(box, Y) * box_span(box, Z);
 }
 
+/* Empty, with no span at all, if they do not meet. */
+struct box box_within(struct box box, struct box limit);
+
+/* The least that holds both, of which one may be empty. */
+struct box box_around(struct box a, struct box b);
+
 struct grid grid_on(const struct device_info *device, const size_t size[3], int medium, bool flat,
                     bool prepared);
 int grid_medium_arrays(int medium);
@@ -74,6 +80,9 @@ float grid_medium_value(const struct grid *grid, int array, struct rock rock, do
 void grid_plan(const struct grid *grid, struct propagation buffers, struct plan *plan);
 void grid_step(struct job *job, const struct grid *grid, struct propagation buffers, size_t step,
                struct box box);
+
+/* `part` of a wavefield, whose points are kept as those of `layout` follow each other. */
+struct rtm_window grid_window(const struct grid *grid, struct box part, struct box layout);
 
 /* Queues one of imaging.h's kernels, on a wavefield, a store and an image. */
 void grid_launch_window(struct job *job, const char *kernel, const int *buffers,

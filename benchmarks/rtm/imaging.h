@@ -3,34 +3,6 @@
 
 #include "benchmarks/rtm/window.h"
 
-/* KEEP stores the wavefield, and PUT restores it. ADD sets it to weights[0] times itself plus what
- * is stored. The others add its product with a source wavefield to the image: one that is stored,
- * one that is interpolated from four that follow each other, one that is packed, or one that is a
- * wavefield too. SCATTER adds what is stored to listed places of the wavefield; the list takes the
- * image's place, and a negative entry is none. */
-#define FOR_EACH_OPERATION(DO)                                                                     \
-    DO(shot_keep, KEEP)                                                                            \
-    DO(halo_pack, KEEP)                                                                            \
-    DO(halo_unpack, PUT)                                                                           \
-    DO(shot_add, ADD)                                                                              \
-    DO(shot_scatter, SCATTER)                                                                      \
-    DO(shot_pack, PACK)                                                                            \
-    DO(shot_image, IMAGE)                                                                          \
-    DO(shot_image_interpolated, IMAGE_INTERPOLATED)                                                \
-    DO(shot_image_packed, IMAGE_PACKED) DO(shot_image_live, IMAGE_LIVE)
-
-enum operation {
-    KEEP,
-    PUT,
-    ADD,
-    SCATTER,
-    PACK,
-    IMAGE,
-    IMAGE_INTERPOLATED,
-    IMAGE_PACKED,
-    IMAGE_LIVE
-};
-
 union float_bits {
     float value;
     uint32_t bits;
@@ -64,19 +36,18 @@ FUNCTION float unpack_plane(uint64_t word, int k) {
 /* For the operations on packed words, z counts groups of planes. */
 FUNCTION void operate(enum operation operation, GLOBAL float *wave, GLOBAL float *store,
                       GLOBAL float *image, struct rtm_window window, int64_t x, int y, int z) {
-    const int64_t surface = (int64_t)window.size[0] * window.size[1];
-    const int64_t in_plane = (int64_t)y * window.size[0] + x;
+    const int64_t in_plane = window.kept_origin + (int64_t)y * window.kept_pitch + x;
     const int planes = operation == PACK || operation == IMAGE_PACKED ? PACKED_PLANES : 1;
     const int64_t i =
         window.origin + (int64_t)z * planes * window.plane + (int64_t)y * window.pitch + x;
-    const int64_t point = (int64_t)z * planes * surface + in_plane;
-    const uint64_t kept = window.slot + z * surface + in_plane;
+    const int64_t point = (int64_t)z * planes * window.kept_plane + in_plane;
+    const uint64_t kept = window.slots[0] + z * window.kept_plane + in_plane;
     if (operation == KEEP)
         store[kept] = wave[i];
     if (operation == PUT)
         wave[i] = store[kept];
     if (operation == ADD)
-        wave[i] = window.weights[0] * wave[i] + store[kept];
+        wave[i] += store[kept];
     if (operation == SCATTER) {
         const int64_t place = ((GLOBAL const int64_t *)image)[x];
         if (place >= 0)
@@ -90,13 +61,14 @@ FUNCTION void operate(enum operation operation, GLOBAL float *wave, GLOBAL float
         float source = 0;
         UNROLL
         for (int k = 0; k < 4; k++)
-            source += window.weights[k] * store[kept + k * surface * window.size[2]];
+            source += window.weights[k] * store[window.slots[k] + point];
         image[point] += source * wave[i];
     }
     if (operation == IMAGE_PACKED) {
         const uint64_t word = ((GLOBAL const uint64_t *)store)[kept];
         UNROLL
         for (int k = 0; k < PACKED_PLANES; k++)
-            image[point + k * surface] += unpack_plane(word, k) * wave[i + k * window.plane];
+            image[point + k * window.kept_plane] +=
+                unpack_plane(word, k) * wave[i + k * window.plane];
     }
 }

@@ -17,5 +17,6 @@ enum {
     KEY_AHEAD,
     KEY_LINES,
     KEY_UNCUT,
-    KEY_STEPS
+    KEY_STEPS,
+    KEY_EARLY
 };

@@ -64,22 +64,9 @@ FUNCTION union lanes second_of(struct line line) {
     return sum;
 }
 
-FUNCTION union lanes first_of(struct line line) {
-    union lanes sum;
-    UNROLL
-    for (int i = 1; i <= RTM_REACH; i++) {
-        EACH_LANE {
-            const float term = first_weight(i) *
-                               (line.at[RTM_REACH + i].of[lane] - line.at[RTM_REACH - i].of[lane]);
-            sum.of[lane] = i == 1 ? term : sum.of[lane] + term;
-        }
-    }
-    return sum;
-}
-
 /* What a step needs at its own points only. It is asked for early, and used last. */
 struct own_values {
-    union lanes p_previous, q_previous, vertical, horizontal, cross, axis[2];
+    union lanes p_previous, q_previous, vertical, horizontal, cross;
 };
 
 FUNCTION struct own_values load_own(const struct arrays *at, int64_t i) {
@@ -90,10 +77,6 @@ FUNCTION struct own_values load_own(const struct arrays *at, int64_t i) {
     own.q_previous = load_lanes(at->q_next + i);
     own.horizontal = load_lanes(at->horizontal + i);
     own.cross = load_lanes(at->cross + i);
-#endif
-#if MEDIUM == RTM_TTI
-    own.axis[0] = load_lanes(at->axis[0] + i);
-    own.axis[1] = load_lanes(at->axis[1] + i);
 #endif
     return own;
 }

@@ -62,7 +62,7 @@ FUNCTION union lanes terms_on_arrival(GLOBAL const float *f, int pitch) {
 
 KERNEL(GROUP) void rtm_shared(STENCIL_BUFFERS, struct rtm_sweep sweep) {
     const struct arrays at = STENCIL_ARRAYS;
-    const struct column column = find_column(sweep, 0);
+    const struct column column = find_column(sweep);
     if (column.x >= sweep.end[0] || column.y >= sweep.end[1])
         return;
     GLOBAL const float *deep = MEDIUM == RTM_ISO ? at.p : at.q;

@@ -1,5 +1,6 @@
 #include "benchmarks/rtm/noise.h"
 
+#include "base/activity.h"
 #include "base/random.h"
 #include "base/sizes.h"
 #include "base/text.h"
@@ -146,8 +147,10 @@ bool noise_solve(const struct problem *problem, struct error *error) {
     const bool created = reference_wave_create(&grid, &wave, error);
     if (created) {
         start_wave(problem, &grid, &wave);
-        for (size_t step = 0; step < problem_count(problem, RTM_STEPS); step++)
+        for (size_t step = 0; step < problem_count(problem, RTM_STEPS); step++) {
+            activity_advance((double)(step + 1) / (problem->values[RTM_STEPS] + 1));
             reference_step(&grid, &wave, all);
+        }
         keep_answer(problem, &grid, &wave);
     }
     reference_wave_free(&wave);

@@ -139,35 +139,43 @@ void records_load(const struct shot *shot, size_t number, struct records records
     }
 }
 
-static double ramp(double level) {
-    const double within = fmin(fmax(level, 0), 1);
+static float ramp(float level) {
+    const float positive = (level + fabsf(level)) / 2;
+    const float within = positive < 1 ? positive : 1;
     return within * within * (3 - 2 * within);
+}
+
+static double muted_periods(const struct shot *shot, struct cell source, size_t point) {
+    const struct cell cell = point == NO_POINT ? source : shot_cell(shot, point);
+    const double offset = shot->spacing * hypot(hypot((double)cell.x - (double)source.x,
+                                                      (double)cell.y - (double)source.y),
+                                                (double)cell.z - (double)source.z);
+    return offset / earth_velocity(shot, source) * shot->frequency + WAVELET_DELAY + MUTE_END;
 }
 
 /* What a step adds acts one step earlier, so the derivative is centred on the next sample. The
  * records fade out over their last period, as an abrupt end would ring. */
 void records_prepare(const struct shot *shot, size_t number, struct records records) {
     const struct cell source = records_source(shot, number);
-    const double velocity = earth_velocity(shot, source);
+    enum { BLOCK = 1024 }; /* of receivers, whose steps stay in the cache */
     const size_t count = shot->receivers;
     const double periods_a_step = shot->dt * shot->frequency;
-    float *values = records.values;
 #pragma omp parallel for
-    for (size_t i = 0; i < count; i++) {
-        const size_t point = shot_is_recorded(shot) ? records.points[i] : i;
-        if (point == NO_POINT)
-            continue;
-        const struct cell cell = shot_cell(shot, point);
-        const double offset = shot->spacing * hypot(hypot((double)cell.x - (double)source.x,
-                                                          (double)cell.y - (double)source.y),
-                                                    (double)cell.z - (double)source.z);
-        const double muted_periods = offset / velocity * shot->frequency + WAVELET_DELAY + MUTE_END;
+    for (size_t first = 0; first < count; first += BLOCK) {
+        const size_t some = size_min(count - first, BLOCK);
+        float muted[BLOCK];
+        for (size_t i = 0; i < some; i++)
+            muted[i] = (float)muted_periods(
+                shot, source, shot_is_recorded(shot) ? records.points[first + i] : first + i);
         for (size_t step = 0; step < shot->steps; step++) {
-            const double later = step + 2 < shot->steps ? values[(step + 2) * count + i] : 0;
-            const double weight =
-                ramp(((double)(step + 2) * periods_a_step - muted_periods) / MUTE_TAPER) *
-                ramp(((double)shot->steps - 2 - (double)step) * periods_a_step);
-            values[step * count + i] = (float)(weight * (values[step * count + i] - later) / 2);
+            float *values = records.values + step * count + first;
+            const float periods = (float)((double)(step + 2) * periods_a_step);
+            const float fade =
+                ramp((float)(((double)shot->steps - 2 - (double)step) * periods_a_step)) / 2;
+            const float *later = step + 2 < shot->steps ? values + 2 * count : values;
+            for (size_t i = 0; i < some; i++)
+                values[i] = fade * ramp((periods - muted[i]) * (float)(1 / MUTE_TAPER)) *
+                            (values[i] - later[i]);
         }
     }
 }

@@ -3,6 +3,7 @@
 #include "base/sizes.h"
 #include "base/text.h"
 #include "benchmarks/rtm/earth.h"
+#include "benchmarks/rtm/reach.h"
 #include "benchmarks/rtm/records.h"
 #include "benchmarks/rtm/understood.h"
 
@@ -26,13 +27,49 @@ static size_t listed_points(const struct shot *shot) {
 
 struct shot_answer shot_answer(const struct problem *problem) {
     const struct shot *shot = problem->data;
-    struct shot_answer answer = {.records.points = problem->shared};
+    struct shot_answer answer = {problem->shared};
+    answer.records.points = (size_t *)(answer.peak + 1);
     answer.smooth = (struct rock *)(answer.records.points + listed_points(shot));
     answer.records.values = (float *)(answer.smooth + shot_points(shot));
     answer.exact = answer.records.values + shot->steps * shot->receivers;
     answer.expected =
         answer.exact + (shot_scheme(problem) == SCHEME_RANDOM ? shot_points(shot) : 0);
     return answer;
+}
+
+struct box shot_model_box(const struct shot *shot) {
+    const size_t *size = shot->earth.size;
+    return box_around(shot_cell_box(shot, (struct cell){0}),
+                      shot_cell_box(shot, (struct cell){size[X] - 1, size[Y] - 1, size[Z] - 1}));
+}
+
+struct box shot_cell_box(const struct shot *shot, struct cell cell) {
+    const size_t at[] = {shot->border[X] + cell.x, shot->border[Y] + cell.y,
+                         shot->border[Z] + cell.z};
+    return (struct box){{at[X], at[Y], at[Z]}, {at[X] + 1, at[Y] + 1, at[Z] + 1}};
+}
+
+struct box shot_receiver_box(const struct shot *shot, const size_t *points) {
+    struct box box = {{0}};
+    if (!shot_is_recorded(shot)) {
+        box = shot_model_box(shot);
+        box.end[Z] = box.first[Z] + 1;
+        return box;
+    }
+    for (size_t i = 0; i < shot->receivers && points[i] != NO_POINT; i++)
+        box = box_around(box, shot_cell_box(shot, shot_cell(shot, points[i])));
+    return box;
+}
+
+struct box shot_reach(const struct shot *shot, struct box start, size_t step) {
+    for (int axis = X; axis <= Z; axis++) {
+        const struct span span = reach_after(
+            (struct span){(double)start.first[axis], (double)start.end[axis]},
+            shot_cells_a_step(shot), (double)step, (double)shot->padded[axis], axis == X);
+        start.first[axis] = (size_t)span.first;
+        start.end[axis] = (size_t)span.end;
+    }
+    return start;
 }
 
 float shot_wavelet(const struct shot *shot, size_t step) {
@@ -42,7 +79,7 @@ float shot_wavelet(const struct shot *shot, size_t step) {
 
 double shot_damping(const struct shot *shot, int axis, size_t position) {
     const double depth = earth_border_depth(shot, axis, position);
-    const double cells_a_step = shot->earth.fastest * shot->dt / shot->spacing;
+    const double cells_a_step = shot_cells_a_step(shot);
     return depth > 0
                ? exp(-DAMPING_STRENGTH * depth * depth * cells_a_step / (double)shot->border[axis])
                : 1;
@@ -131,13 +168,26 @@ static void record_choices(struct problem *problem, const struct shot *shot) {
     values[SHOT_SHOTS] = (double)shot->shots;
 }
 
+static bool read_limit(const struct problem *problem, int key, size_t *bytes, struct error *error) {
+    const struct parameter *parameter = &problem->bench->parameters[key];
+    double gigabytes = 0;
+    const bool read =
+        !problem->given[key] ||
+        parameter_read(parameter, text_format("%s=%s", parameter->key, problem->texts[key]),
+                       &gigabytes, error);
+    *bytes = problem->given[key] ? (size_t)(1e9 * gigabytes) : SIZE_MAX;
+    return read;
+}
+
 bool shot_define(struct problem *problem, struct error *error) {
     struct shot *shot = problem->data = calloc(1, sizeof *shot);
     if (!shot)
         return FAIL(error, "out of memory");
     shot->medium = medium_of(problem);
     shot->shots = problem_count(problem, SHOT_SHOTS);
-    if (!earth_define(problem, shot->medium, &shot->earth, error))
+    if (!read_limit(problem, SHOT_DEVICE_MEMORY, &shot->device_limit, error) ||
+        !read_limit(problem, SHOT_HOST_MEMORY, &shot->host_limit, error) ||
+        !earth_define(problem, shot->medium, &shot->earth, error))
         return false;
     shot->spacing = shot->earth.site.cube;
     shot->flat = shot->earth.size[Y] == 1;
@@ -152,8 +202,8 @@ bool shot_define(struct problem *problem, struct error *error) {
     problem->shared_bytes =
         size_add(size_multiply(shot_points(shot), sizeof(struct rock) + 2 * sizeof(float)),
                  size_add(size_multiply(shot->receivers, shot->steps * sizeof(float)),
-                          listed_points(shot) * sizeof(size_t)));
-    problem->solve_bytes = shot_solve_bytes(problem);
+                          listed_points(shot) * sizeof(size_t) + sizeof(double)));
+    shot_plan_solving(problem);
     return true;
 }
 

@@ -32,10 +32,19 @@ enum {
     SHOT_ORIGIN,
     SHOT_AZIMUTH,
     SHOT_DATUM,
-    SHOT_RECEIVERS
+    SHOT_RECEIVERS,
+    SHOT_DEVICE_MEMORY,
+    SHOT_HOST_MEMORY
 };
 
-enum scheme { SCHEME_STORE, SCHEME_COMPRESS, SCHEME_SUBSAMPLE, SCHEME_CHECKPOINT, SCHEME_RANDOM };
+enum scheme {
+    SCHEME_STORE,
+    SCHEME_COMPRESS,
+    SCHEME_SUBSAMPLE,
+    SCHEME_CHECKPOINT,
+    SCHEME_RANDOM,
+    SCHEME_EDGES
+};
 
 /* Records are modelled in the true earth, and migrated in the smooth one. The random one is the
  * smooth one, with a border that scatters in place of absorbing. */
@@ -76,7 +85,8 @@ struct shot {
     size_t steps, shots;
     size_t receivers; /* the most points that one shot's records are injected at */
     double spacing, dt, frequency;
-    struct recording recording; /* zeroed where the records are modelled */
+    size_t device_limit, host_limit; /* the user's, for the bytes that a scheme keeps */
+    struct recording recording;      /* zeroed where the records are modelled */
 };
 
 /* Of one shot. */
@@ -90,6 +100,7 @@ struct records {
 
 /* The parts of `problem->shared`. Images are [z][y][x]. */
 struct shot_answer {
+    double *peak; /* of the exact image */
     struct rock *smooth;
     struct records records; /* of the first shot, ready to inject */
     float *exact;
@@ -99,7 +110,7 @@ struct shot_answer {
 bool shot_define(struct problem *problem, struct error *error);
 void shot_release(struct problem *problem);
 bool shot_solve(const struct problem *problem, struct error *error);
-size_t shot_solve_bytes(const struct problem *problem);
+void shot_plan_solving(struct problem *problem);
 struct shot_answer shot_answer(const struct problem *problem);
 
 static inline enum scheme shot_scheme(const struct problem *problem) {
@@ -126,6 +137,20 @@ static inline size_t shot_point(const struct shot *shot, struct cell cell) {
 static inline bool shot_is_recorded(const struct shot *shot) {
     return shot->recording.first_traces != NULL;
 }
+
+static inline double shot_cells_a_step(const struct shot *shot) {
+    return shot->earth.fastest * shot->dt / shot->spacing;
+}
+
+/* These boxes are of the padded grid. */
+struct box shot_model_box(const struct shot *shot);
+struct box shot_cell_box(const struct shot *shot, struct cell cell);
+
+/* Around the receivers. `points` are as in `struct records`. */
+struct box shot_receiver_box(const struct shot *shot, const size_t *points);
+
+/* What a wave that started in a box with step 0 may have reached after a step. */
+struct box shot_reach(const struct shot *shot, struct box start, size_t step);
 
 /* The Ricker wavelet peaks so many of its periods after time zero. */
 #define WAVELET_DELAY 1.2

@@ -4,8 +4,6 @@
 #include "benchmarks/rtm/shot.h"
 
 struct work shot_count(const struct problem *problem, const struct variant *variant);
-void shot_plan(const struct problem *problem, const struct variant *variant,
-               const struct device_info *device, struct plan *plan);
 void shot_reset(struct job *job);
 void shot_run(struct job *job);
 void shot_compare(struct job *job, struct deviation *deviation);
@@ -13,3 +11,8 @@ void shot_compare(struct job *job, struct deviation *deviation);
 /* Runs the other shots too, and saves the stack of all. */
 bool shot_save(struct job *job, const char *folder, struct error *error);
 bool shot_sketch(struct job *job, struct picture *picture, struct error *error);
+
+bool shot_read_image(struct job *job, float *image, struct error *error);
+
+/* In shot_survey.c. */
+extern const struct survey_calls shot_survey;

@@ -1,7 +1,9 @@
 /* The exact image of the first shot, in double precision.
  *
- * It has the source wavefield again by a way of its own: nothing is damped inside the model, so
- * that part runs backward exactly, given the shell around it at every step. */
+ * It steps the whole grid, wherever the waves are. Nothing is damped inside the model, so that part
+ * of the source wavefield runs backward exactly, given the shell around it at every step. */
+#include "base/activity.h"
+#include "base/host_limits.h"
 #include "base/huge_pages.h"
 #include "base/sizes.h"
 #include "benchmarks/rtm/earth.h"
@@ -27,7 +29,9 @@ struct migration {
     size_t source; /* its index */
     double *damping;
     size_t *shell, shell_count;
-    float *shells; /* [step][field][point]: each step's starting values */
+    float *kept;         /* [field][point] */
+    struct spill shells; /* each step's starting values, as those */
+    double steps_done;
     double *images[2];
     struct propagator exact, receivers, random;
 };
@@ -63,16 +67,27 @@ static size_t shell_count(const struct shot *shot) {
            shot_points(shot);
 }
 
-size_t shot_solve_bytes(const struct problem *problem) {
+static size_t shell_bytes(const struct shot *shot) {
+    return shell_count(shot) * field_count(shot) * sizeof(float);
+}
+
+void shot_plan_solving(struct problem *problem) {
     const struct shot *shot = problem->data;
     const struct reference_grid grid = grid_of(shot);
     const size_t propagators = shot_scheme(problem) == SCHEME_RANDOM ? 3 : 2;
-    return size_add(
-        size_add(
-            size_multiply(propagators, size_add(reference_wave_bytes(&grid), term_bytes(shot))),
-            size_multiply(shot_points(shot), sizeof(struct rock))),
-        size_multiply(shell_count(shot),
-                      sizeof(size_t) + shot->steps * field_count(shot) * sizeof(float)));
+    problem->solve_bytes =
+        size_add(size_add(size_multiply(propagators,
+                                        size_add(reference_wave_bytes(&grid), term_bytes(shot))),
+                          size_multiply(shot_points(shot), sizeof(struct rock))),
+                 size_add(size_multiply(shell_count(shot), sizeof(size_t)), shell_bytes(shot)));
+    problem->solve_spill_bytes = size_multiply(shot->steps, shell_bytes(shot));
+}
+
+/* Each way takes about as long, and so does modelling the records. */
+static void count_step(struct migration *migration) {
+    const struct shot *shot = migration->shot;
+    activity_advance(++migration->steps_done / (double)shot->steps /
+                     (shot_is_recorded(shot) ? 2 : 3));
 }
 
 static void stop(struct propagator *propagator) {
@@ -142,6 +157,7 @@ static bool model_records(struct migration *migration, float *records, struct er
         return false;
     for (size_t step = 0; step < shot->steps; step++) {
         step_with_source(migration, &migration->exact, step, migration->whole);
+        count_step(migration);
         for (size_t y = 0; y < shot->earth.size[Y]; y++) {
             const double *heard = migration->exact.wave.fields[0][0] + row_index(migration, y);
             for (size_t x = 0; x < shot->earth.size[X]; x++)
@@ -151,11 +167,14 @@ static bool model_records(struct migration *migration, float *records, struct er
     return stayed_bounded(migration, &migration->exact, error);
 }
 
-static void exchange_shell(const struct migration *migration, size_t step, bool keeps) {
+static bool exchange_shell(const struct migration *migration, size_t step, bool keeps,
+                           struct error *error) {
+    const size_t bytes = shell_bytes(migration->shot);
+    if (!keeps && !spill_read(&migration->shells, step * bytes, migration->kept, bytes, error))
+        return false;
     for (size_t field = 0; field < field_count(migration->shot); field++) {
         double *values = migration->exact.wave.fields[field][0];
-        float *kept = migration->shells +
-                      (step * field_count(migration->shot) + field) * migration->shell_count;
+        float *kept = migration->kept + field * migration->shell_count;
 #pragma omp parallel for
         for (size_t i = 0; i < migration->shell_count; i++) {
             if (keeps)
@@ -164,6 +183,7 @@ static void exchange_shell(const struct migration *migration, size_t step, bool 
                 values[migration->shell[i]] = kept[i];
         }
     }
+    return !keeps || spill_write(&migration->shells, step * bytes, migration->kept, bytes, error);
 }
 
 /* After the turn, a source wave's previous field is the later one. */
@@ -203,7 +223,9 @@ static bool migrate(struct migration *migration, struct records records, struct 
         (random && !start(migration, EARTH_RANDOM, &migration->random, error)))
         return false;
     for (size_t step = 0; step < shot->steps; step++) {
-        exchange_shell(migration, step, true);
+        if (!exchange_shell(migration, step, true, error))
+            return false;
+        count_step(migration);
         step_with_source(migration, &migration->exact, step, migration->whole);
         if (random)
             step_with_source(migration, &migration->random, step, migration->whole);
@@ -216,7 +238,9 @@ static bool migrate(struct migration *migration, struct records records, struct 
     for (size_t step = shot->steps; step-- > 0;) {
         step_receivers(migration, records, step);
         correlate(migration, &migration->exact, migration->images[0]);
-        exchange_shell(migration, step, false);
+        if (!exchange_shell(migration, step, false, error))
+            return false;
+        count_step(migration);
         step_with_source(migration, &migration->exact, step, migration->model);
         if (random) {
             correlate(migration, &migration->random, migration->images[1]);
@@ -247,10 +271,9 @@ static bool prepare(struct migration *migration, struct error *error) {
     migration->damping =
         calloc(shot->padded[X] + shot->padded[Y] + shot->padded[Z], sizeof(double));
     migration->shell = calloc(shell_count(shot), sizeof(size_t));
-    migration->shells =
-        huge_calloc(shell_count(shot), shot->steps * field_count(shot) * sizeof(float));
+    migration->kept = malloc(shell_bytes(shot));
     migration->images[0] = calloc(shot_points(shot), 2 * sizeof(double));
-    if (!migration->damping || !migration->shell || !migration->shells || !migration->images[0])
+    if (!migration->damping || !migration->shell || !migration->kept || !migration->images[0])
         return FAIL(error, "out of memory");
     migration->images[1] = migration->images[0] + shot_points(shot);
     double *damping = migration->damping;
@@ -263,7 +286,11 @@ static bool prepare(struct migration *migration, struct error *error) {
     }
     migration->source = index_of(migration, shot_point(shot, records_source(shot, 0)));
     list_shell(migration);
-    return true;
+    const struct problem *problem = migration->problem;
+    const size_t available = host_memory_available();
+    return spill_open(&migration->shells, problem->solve_spill_bytes,
+                      spill_memory_room(available - size_min(problem->solve_bytes, available)),
+                      error);
 }
 
 static bool keep_images(const struct migration *migration, struct shot_answer answer,
@@ -274,6 +301,7 @@ static bool keep_images(const struct migration *migration, struct shot_answer an
         answer.exact[i] = (float)migration->images[0][i];
         peak = fmax(peak, fabs(migration->images[0][i]));
     }
+    *answer.peak = peak;
     return peak > 1e-20 ||
            FAIL(error, "the image is empty, as no echo returns in time; set more steps");
 }
@@ -296,7 +324,8 @@ bool shot_solve(const struct problem *problem, struct error *error) {
     stop(&migration.random);
     free(migration.damping);
     free(migration.shell);
-    free(migration.shells);
+    free(migration.kept);
+    spill_close(&migration.shells);
     free(migration.images[0]);
     return solved;
 }

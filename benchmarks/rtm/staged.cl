@@ -59,7 +59,7 @@ FUNCTION union lanes staged_terms(LOCAL const packed_lanes *centre) {
 KERNEL(GROUP) void rtm_shared(STENCIL_BUFFERS, struct rtm_sweep sweep) {
     LOCAL_ARRAY packed_lanes stages[2][STAGE_VECTORS];
     const struct arrays at = STENCIL_ARRAYS;
-    const struct column column = find_column(sweep, 0);
+    const struct column column = find_column(sweep);
     const bool inside = column.x < sweep.end[0] && column.y < sweep.end[1];
     struct duty duties[1 + HALO_LOADS];
     union lanes arrived[1 + HALO_LOADS];

@@ -4,8 +4,8 @@
 #include "base/text.h"
 #include "benchmarks/formats/npy.h"
 #include "benchmarks/formats/picture.h"
-#include "benchmarks/rtm/keys.h"
 #include "benchmarks/rtm/noise.h"
+#include "benchmarks/rtm/stepper.h"
 
 #include <string.h>
 
@@ -72,28 +72,14 @@ size_t stencil_steps(const struct job *job) {
     return size_min(problem_count(job->problem, RTM_STEPS), job->trial ? on_trial : SIZE_MAX);
 }
 
-static void run_fused(struct job *job, const struct grid *grid) {
-    const struct propagation buffers = STENCIL_PROPAGATION;
-    struct rtm_pass pass = {grid_sweep(grid, grid_whole(grid))};
-    for (size_t step = 0; step < stencil_steps(job); step += (size_t)pass.steps) {
-        const int parity = (int)(step % 2);
-        pass.steps =
-            (int32_t)size_min(size_max(job_constant(job, KEY_STEPS), 1), stencil_steps(job) - step);
-        job_launch(job,
-                   BUFFERS(buffers.damping, buffers.wave + parity, buffers.wave + 1 - parity,
-                           buffers.medium),
-                   (struct launch){"rtm_fused", {0}, &pass, sizeof pass});
-    }
-}
-
 void stencil_run(struct job *job) {
-    const struct grid grid = grid_of(job);
-    if (stencil_is_fused(job->variant)) {
-        run_fused(job, &grid);
-        return;
+    struct stepper stepper;
+    stepper_start(&stepper, job, grid_of(job));
+    for (size_t step = 0; step < stencil_steps(job); step++) {
+        stepper_step(&stepper, STENCIL_PROPAGATION, step, grid_whole(&stepper.grid));
+        stepper_end_step(&stepper);
     }
-    for (size_t step = 0; step < stencil_steps(job); step++)
-        grid_step(job, &grid, STENCIL_PROPAGATION, step, grid_whole(&grid));
+    stepper_flush(&stepper);
 }
 
 struct rows stencil_result_rows(const struct job *job, int field) {

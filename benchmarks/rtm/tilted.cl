@@ -1,148 +1,204 @@
 /* The TTI step with shared first derivatives. Part of gpu.cl.
  *
- * A thread walks down its column with nine planes of p and q in registers, which give the first
- * derivative in z. That and the derivative in y pass through local memory, where the mixed
- * derivatives are taken from them. A tile's outer threads serve only as its halo. */
+ * A thread walks down its column. As a plane of the tile arrives in local memory, it takes all the
+ * derivatives in x and y. Those in z are filters in its registers, which the plane and its two
+ * slopes feed, and which finish the plane RTM_REACH above. So no thread serves only as a halo. The
+ * slopes in y pass through local memory, and give the term in xy one plane later, so that a plane
+ * has one barrier. */
 
-/* Of one wavefield. */
-struct shared_planes {
-    packed_lanes value[GROUP], in_z[GROUP], in_y[GROUP];
+#include "benchmarks/rtm/tilted_stage.cl"
+
+/* The unfinished sums of the planes around the one that arrives, the highest first. */
+struct filter {
+    union lanes sums[2 * RTM_REACH];
 };
 
-struct lane_curvature {
-    union lanes xx, yy, zz, yz, xz;
-};
-
-FUNCTION struct line line_in_x(LOCAL const packed_lanes *plane) {
-    union lanes row[ROW_VECTORS];
-    UNROLL
-    for (int i = 0; i < ROW_VECTORS; i++)
-        row[i].packed = plane[(int)local_index() + i - RTM_REACH / LANES];
-    return line_along_row(row);
+FUNCTION float tap(bool is_second, int distance) {
+    const int apart = distance < 0 ? -distance : distance;
+    return is_second ? second_weight(apart) : (distance < 0 ? -1 : 1) * slope_weight(apart);
 }
 
-FUNCTION struct line line_in_y(LOCAL const packed_lanes *plane) {
-    struct line line;
-    UNROLL
-    for (int i = -RTM_REACH; i <= RTM_REACH; i++)
-        line.at[i + RTM_REACH].packed = plane[(int)local_index() + i * COLUMNS];
-    return line;
-}
-
-FUNCTION void push_plane(struct line *depths, union lanes arrived) {
-    UNROLL
-    for (int i = 0; i < 2 * RTM_REACH; i++)
-        depths->at[i] = depths->at[i + 1];
-    depths->at[2 * RTM_REACH] = arrived;
-}
-
-/* All but xy, for which it leaves the derivative in y. */
-FUNCTION void start_curvature(struct lane_curvature *found, struct line depths,
-                              LOCAL struct shared_planes *planes, bool computes) {
-    const struct line across = line_in_y(planes->value);
-    planes->in_y[local_index()] = first_of(across).packed;
-    if (!computes)
-        return;
-    found->yy = second_of(across);
-    found->zz = second_of(depths);
-    found->xx = second_of(line_in_x(planes->value));
-    found->xz = first_of(line_in_x(planes->in_z));
-    found->yz = first_of(line_in_y(planes->in_z));
-}
-
-/* H2(p) and H1(q) but for their terms in xy, and the weight of those. */
-struct partial_terms {
-    union lanes across, along, xy_weight;
-};
-
-FUNCTION struct partial_terms combine(const struct lane_curvature *fields,
-                                      const struct own_values *own) {
-    struct partial_terms terms;
+/* Returns the slope or the second derivative in z, RTM_REACH planes above. */
+FUNCTION union lanes feed(struct filter *filter, union lanes value, bool is_second) {
+    union lanes done;
     EACH_LANE {
-        const struct direction axis =
-            prepared_direction(own->axis[0].of[lane], own->axis[1].of[lane]);
-        struct curvature of[2];
+        done.of[lane] = filter->sums[0].of[lane] + tap(is_second, RTM_REACH) * value.of[lane];
         UNROLL
-        for (int i = 0; i < 2; i++) {
-            const struct curvature one = {fields[i].xx.of[lane], fields[i].yy.of[lane],
-                                          fields[i].zz.of[lane], 0,
-                                          fields[i].yz.of[lane], fields[i].xz.of[lane]};
-            of[i] = one;
-        }
-        terms.across.of[lane] = of[0].xx + of[0].yy + of[0].zz - along(of[0], axis);
-        terms.along.of[lane] = along(of[1], axis);
-        terms.xy_weight.of[lane] = 2 * axis.scale * axis.x * axis.y;
+        for (int i = 1; i < 2 * RTM_REACH; i++)
+            filter->sums[i - 1].of[lane] =
+                i == RTM_REACH && !is_second
+                    ? filter->sums[i].of[lane]
+                    : filter->sums[i].of[lane] + tap(is_second, RTM_REACH - i) * value.of[lane];
+        filter->sums[2 * RTM_REACH - 1].of[lane] = tap(is_second, -RTM_REACH) * value.of[lane];
     }
-    return terms;
+    return done;
+}
+
+/* Planes take its places in turn, so nothing is copied. */
+struct delay {
+    union lanes at[RTM_REACH];
+};
+
+FUNCTION union lanes delayed(struct delay *delay, int turn, union lanes value) {
+    const union lanes oldest = delay->at[turn];
+    delay->at[turn] = value;
+    return oldest;
+}
+
+/* With STAGED, p and q wait in local memory, which frees registers. */
+#define WAITING (STAGED ? 2 * RTM_REACH * GROUP : 1)
+
+FUNCTION union lanes waited(LOCAL packed_lanes *waiting, int turn, union lanes value) {
+    LOCAL packed_lanes *own = waiting + turn * GROUP + own_slot(0, GROUP);
+    union lanes oldest;
+    oldest.packed = *own;
+    *own = value.packed;
+    return oldest;
+}
+
+/* What each second derivative counts for in H1. */
+struct shares {
+    union lanes xx, yy, zz, xy, yz, xz;
+};
+
+/* The axis is (2 u, 2 v, 1 - radius) / (1 + radius). */
+FUNCTION struct shares shares_of(union lanes u, union lanes v) {
+    const float of_slopes = first_weight(1) * first_weight(1);
+    struct shares shares;
+    EACH_LANE {
+        const float radius = u.of[lane] * u.of[lane] + v.of[lane] * v.of[lane];
+        const float mean = 0.5F * radius + 0.5F;
+        const float scale = fast_reciprocal(mean * mean);
+        const float x = scale * u.of[lane];
+        const float y = scale * v.of[lane];
+        const float z = of_slopes - of_slopes * radius;
+        shares.xx.of[lane] = x * u.of[lane];
+        shares.yy.of[lane] = y * v.of[lane];
+        shares.zz.of[lane] = 1 - shares.xx.of[lane] - shares.yy.of[lane];
+        shares.xy.of[lane] = 2 * of_slopes * x * v.of[lane];
+        shares.yz.of[lane] = y * z;
+        shares.xz.of[lane] = x * z;
+    }
+    return shares;
+}
+
+struct field {
+    struct filter zz, yz, xz;
+    struct delay values, in_plane;
+};
+
+/* A plane of p with H2(p), or of q with H1(q). */
+struct finished {
+    union lanes value, term;
+};
+
+/* Of `shares`, xx and yy are this plane's, xy the last one's, and the rest the finished one's. */
+FUNCTION struct finished admit_plane(struct field *field, bool is_q, int turn,
+                                     LOCAL struct stage *stage, LOCAL const struct stage *last,
+                                     const struct shares *shares, LOCAL packed_lanes *waiting) {
+    const int slot = ((int)local_index() / COLUMNS + is_q * ROWS) * STAGE_PITCH +
+                     (int)local_index() % COLUMNS * LANES + RTM_REACH;
+    LOCAL const float *centre =
+        (LOCAL const float *)stage->values + slot + (is_q ? 3 : 1) * RTM_REACH * STAGE_PITCH;
+    const struct line row = line_in_x(centre);
+    const struct line across = line_in_y(centre);
+    const union lanes xy = slope_of(line_in_x((LOCAL const float *)last->slopes + slot));
+    const union lanes in_y = slope_of(across);
+    *(LOCAL packed_lanes *)((LOCAL float *)stage->slopes + slot) = in_y.packed;
+    const union lanes xx = second_of(row);
+    const union lanes yy = second_of(across);
+    const union lanes zz = feed(&field->zz, row.at[RTM_REACH], true);
+    const union lanes yz = feed(&field->yz, in_y, false);
+    const union lanes xz = feed(&field->xz, slope_of(row), false);
+    const float sign = is_q ? 1 : -1;
+    union lanes in_plane;
+    EACH_LANE {
+        in_plane.of[lane] = shares->xx.of[lane] * xx.of[lane] + shares->yy.of[lane] * yy.of[lane];
+        if (!is_q)
+            in_plane.of[lane] = xx.of[lane] + yy.of[lane] - in_plane.of[lane];
+        field->in_plane.at[(turn + RTM_REACH - 1) % RTM_REACH].of[lane] +=
+            sign * shares->xy.of[lane] * xy.of[lane];
+    }
+    struct finished done = {STAGED ? waited(waiting, turn + is_q * RTM_REACH, row.at[RTM_REACH])
+                                   : delayed(&field->values, turn, row.at[RTM_REACH]),
+                            delayed(&field->in_plane, turn, in_plane)};
+    EACH_LANE {
+        if (!is_q)
+            done.term.of[lane] += zz.of[lane];
+        done.term.of[lane] += sign * shares->zz.of[lane] * zz.of[lane];
+        done.term.of[lane] += sign * shares->yz.of[lane] * yz.of[lane];
+        done.term.of[lane] += sign * shares->xz.of[lane] * xz.of[lane];
+    }
+    return done;
+}
+
+FUNCTION void leap_both(struct own_values *own, struct finished p, struct finished q,
+                        union lanes in_plane, float at_depth) {
+    EACH_LANE {
+        const struct pair push = couple(p.term.of[lane], q.term.of[lane], own->horizontal.of[lane],
+                                        own->cross.of[lane], own->vertical.of[lane]);
+        const float here = in_plane.of[lane] * at_depth;
+        own->p_previous.of[lane] = leap(p.value.of[lane], own->p_previous.of[lane], push.p, here);
+        own->q_previous.of[lane] = leap(q.value.of[lane], own->q_previous.of[lane], push.q, here);
+    }
 }
 
 KERNEL(GROUP) void rtm_shared(STENCIL_BUFFERS, struct rtm_sweep sweep) {
-    LOCAL_ARRAY struct shared_planes planes[2];
+    LOCAL_ARRAY struct stage stages[2];
+    LOCAL_ARRAY packed_lanes waiting[WAITING];
     const struct arrays at = STENCIL_ARRAYS;
-    struct column column = find_column(sweep, RTM_REACH);
-    const bool inner_row =
-        local_index() / COLUMNS - RTM_REACH < ROWS - 2 * RTM_REACH && column.y < sweep.end[1];
-    const bool computes =
-        inner_row &&
-        local_index() % COLUMNS * LANES - RTM_REACH < COLUMNS * LANES - 2 * RTM_REACH &&
-        column.x < sweep.end[0];
-    column.x = min(column.x, (sweep.end[0] + RTM_REACH - 1) / LANES * LANES);
-    column.y = min(column.y, sweep.end[1] + RTM_REACH - 1);
-    int64_t i = index_of(sweep, column.x, column.y, column.top);
-    struct line depths[2];
-    union lanes arrived[2];
-    UNROLL
-    for (int field = 0; field < 2; field++) {
-        UNROLL
-        for (int k = -RTM_REACH; k < RTM_REACH; k++)
-            depths[field].at[k + RTM_REACH + 1] =
-                load_lanes((field ? at.q : at.p) + i + k * sweep.plane);
-        arrived[field] = load_lanes((field ? at.q : at.p) + i + RTM_REACH * sweep.plane);
-    }
+    const struct column column = find_column(sweep);
+    const bool inside = column.x < sweep.end[0] && column.y < sweep.end[1];
+    const int last = column.bottom + RTM_REACH - 1;
+    /* A thread outside the box reads a place in the halo, which nobody writes. */
+    const int64_t offset = inside ? index_of(sweep, column.x, column.y, 0) : -LANES;
+    struct copies copies;
+    find_copies(&copies, &at, sweep, column);
+    fetch(&copies, (column.top - RTM_REACH) * sweep.plane);
+    const struct wishes wishes = find_wishes(&at, sweep, column);
+    struct field fields[2] = {0};
+    struct delay zz = {0}, yz = {0}, xz = {0};
+    union lanes xy = {0}, u = {0}, v = {0}, in_plane = {0};
+    if (inside)
+        in_plane = column_damping(&at, sweep, column);
 
-    /* PoCL 5 miscompiles these barriers in a loop that might not run at all. */
-    int z = column.top;
+    /* PoCL 5 miscompiles a barrier in a loop that might not run at all. */
+    int first = column.top - RTM_REACH;
     do {
-        struct own_values own;
-        if (computes)
-            own = load_own(&at, i);
         UNROLL
-        for (int field = 0; field < 2; field++) {
-            push_plane(&depths[field], arrived[field]);
-            if (z + 1 < column.bottom)
-                arrived[field] =
-                    load_lanes((field ? at.q : at.p) + i + (RTM_REACH + 1) * sweep.plane);
-            planes[field].value[local_index()] = depths[field].at[RTM_REACH].packed;
-            planes[field].in_z[local_index()] = first_of(depths[field]).packed;
-        }
-        group_barrier();
-        struct partial_terms terms;
-        if (inner_row) {
-            struct lane_curvature found[2];
-            start_curvature(&found[0], depths[0], &planes[0], computes);
-            start_curvature(&found[1], depths[1], &planes[1], computes);
-            if (computes)
-                terms = combine(found, &own);
-        }
-        group_barrier();
-        if (computes) {
-            const union lanes p_xy = first_of(line_in_x(planes[0].in_y));
-            const union lanes q_xy = first_of(line_in_x(planes[1].in_y));
-            const union lanes in_plane = column_damping(&at, sweep, column);
-            EACH_LANE {
-                const struct pair push =
-                    couple(terms.across.of[lane] - terms.xy_weight.of[lane] * p_xy.of[lane],
-                           terms.along.of[lane] + terms.xy_weight.of[lane] * q_xy.of[lane],
-                           own.horizontal.of[lane], own.cross.of[lane], own.vertical.of[lane]);
-                const float here = in_plane.of[lane] * damping_at(&at, sweep, 2, z);
-                own.p_previous.of[lane] =
-                    leap(depths[0].at[RTM_REACH].of[lane], own.p_previous.of[lane], push.p, here);
-                own.q_previous.of[lane] =
-                    leap(depths[1].at[RTM_REACH].of[lane], own.q_previous.of[lane], push.q, here);
+        for (int turn = 0; turn < RTM_REACH; turn++) {
+            const int arriving = first + turn;
+            const int z = arriving - RTM_REACH;
+            LOCAL struct stage *now = &stages[turn % 2];
+            LOCAL const struct stage *before = &stages[1 - turn % 2];
+            deliver(&copies, now);
+            const int64_t next = min(arriving + 1, last) * sweep.plane;
+            fetch(&copies, next);
+            wish(&wishes, min(max(arriving + AHEAD, column.top), last) * sweep.plane);
+            group_barrier();
+
+            const int wanted = min(max(z, column.top), column.bottom - 1);
+            struct own_values own = load_own(&at, wanted * sweep.plane + offset);
+            struct shares shares = shares_of(u, v);
+            u = load_lanes(at.axis[0] + next + offset);
+            v = load_lanes(at.axis[1] + next + offset);
+            const union lanes later_xy = shares.xy;
+            shares.xy = xy;
+            xy = later_xy;
+            shares.zz = delayed(&zz, turn, shares.zz);
+            shares.yz = delayed(&yz, turn, shares.yz);
+            shares.xz = delayed(&xz, turn, shares.xz);
+            find_side_slopes(now);
+            const struct finished p =
+                admit_plane(&fields[0], false, turn, now, before, &shares, waiting);
+            const struct finished q =
+                admit_plane(&fields[1], true, turn, now, before, &shares, waiting);
+            leap_both(&own, p, q, in_plane, damping_at(&at, sweep, 2, wanted));
+            if (inside && z >= column.top && z < column.bottom) {
+                store_lanes(at.p_next + z * sweep.plane + offset, own.p_previous, column.x, sweep);
+                store_lanes(at.q_next + z * sweep.plane + offset, own.q_previous, column.x, sweep);
             }
-            store_lanes(at.p_next + i, own.p_previous, column.x, sweep);
-            store_lanes(at.q_next + i, own.q_previous, column.x, sweep);
         }
-        i += sweep.plane;
-    } while (++z < column.bottom);
+        first += RTM_REACH;
+    } while (first <= last);
 }

@@ -5,6 +5,7 @@
 #include "base/sizes.h"
 #include "benchmarks/rtm/noise.h"
 #include "benchmarks/rtm/shot_driver.h"
+#include "benchmarks/rtm/shot_plan.h"
 #include "benchmarks/rtm/stencil.h"
 
 extern const struct kernel_source rtm_kernels;
@@ -18,8 +19,8 @@ static const struct parameter stencil_parameters[] = {
 };
 
 static const char *const media[] = {"iso", "vti", "tti", NULL};
-static const char *const schemes[] = {"store",      "compress", "subsample",
-                                      "checkpoint", "random",   NULL};
+static const char *const schemes[] = {"store",  "compress", "subsample", "checkpoint",
+                                      "random", "edges",    NULL};
 static const char *const byte_orders[] = {"little", "big", NULL};
 
 static const struct parameter shot_parameters[] = {
@@ -44,10 +45,10 @@ static const struct parameter shot_parameters[] = {
                      1000},
     [SHOT_MEDIUM] = {"medium", "iso, vti or tti; for a model, by default what its files describe",
                      .choices = media},
-    [SHOT_SCHEME] = {"scheme", "store, compress, subsample, checkpoint or random",
-                     AT_EVERY_SIZE(SCHEME_CHECKPOINT), .choices = schemes, .trades_memory = true},
+    [SHOT_SCHEME] = {"scheme", "edges, checkpoint, store, compress, subsample or random",
+                     AT_EVERY_SIZE(SCHEME_EDGES), .choices = schemes, .trades_memory = true},
     [SHOT_EVERY] = {"every", "steps between those that subsample keeps", AT_EVERY_SIZE(4), 4, 1000},
-    [SHOT_SHOTS] = {"shots", "stacked by --save; with records, by default all", AT_EVERY_SIZE(1), 1,
+    [SHOT_SHOTS] = {"shots", "in the survey; with records, by default all", AT_EVERY_SIZE(1), 1,
                     1e6},
     [SHOT_ENDIAN] = {"endian", "little or big: the byte order of raw files",
                      .choices = byte_orders},
@@ -69,6 +70,10 @@ static const struct parameter shot_parameters[] = {
                     .is_text = true},
     [SHOT_RECEIVERS] = {"receivers", "floor or surface, for those with only a water depth",
                         .is_text = true},
+    [SHOT_DEVICE_MEMORY] = {"device_memory", "the most GB of wavefields to keep on the device",
+                            .most = 1e9, .fractional = true, .is_text = true},
+    [SHOT_HOST_MEMORY] = {"host_memory", "the most GB of the rest to keep in the host's memory",
+                          .most = 1e9, .fractional = true, .is_text = true},
     {0},
 };
 
@@ -98,6 +103,11 @@ static const struct parameter shot_parameters[] = {
 #define CPU_ISO_SHAPES CPU_STRAIGHT_SHAPES, "VECTORS=1 STACKED=1 COLUMNS=512 ROWS=64 LINES=6"
 #define CPU_VTI_SHAPES CPU_STRAIGHT_SHAPES, "VECTORS=1 COLUMNS=512 ROWS=128 LINES=8"
 
+#define CPU_SHOT_SHAPES                                                                            \
+    "VECTORS=1 COLUMNS=512 ROWS=32 AHEAD=1", "STEPS=4 ROWS=18 AHEAD=1 EARLY=1",                    \
+        "STEPS=3 ROWS=32 AHEAD=1", "VECTORS=1 STACKED=1 COLUMNS=512 ROWS=64 LINES=6",              \
+        "VECTORS=1 UNCUT=1 COLUMNS=512 ROWS=32 AHEAD=1", "STEPS=6 ROWS=32 LINES=8"
+
 #define GPU_ISO_SHAPES                                                                             \
     "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=64 STAGED=0",                                       \
         "SHARED=1 LANES=4 COLUMNS=32 ROWS=8 PLANES=128 STAGED=1",                                  \
@@ -121,20 +131,21 @@ static const struct parameter shot_parameters[] = {
         "SHARED=1 JOINED=1 COLUMNS=512 ROWS=16 LINES=10"
 
 #define GPU_TILTED_SHAPES                                                                          \
-    "SHARED=1 LANES=2 COLUMNS=20 ROWS=24 PLANES=128",                                              \
-        "SHARED=1 LANES=1 COLUMNS=40 ROWS=24 PLANES=128",                                          \
-        "SHARED=1 LANES=2 COLUMNS=20 ROWS=32 PLANES=128",                                          \
-        "SHARED=1 LANES=1 COLUMNS=16 ROWS=16 PLANES=128"
+    "SHARED=1 LANES=2 COLUMNS=16 ROWS=16 PLANES=512 AHEAD=2 STAGED=0",                             \
+        "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=512 AHEAD=2 STAGED=1",                          \
+        "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=512 AHEAD=2 STAGED=0",                          \
+        "SHARED=1 LANES=1 COLUMNS=32 ROWS=16 PLANES=256 AHEAD=2 STAGED=0",                         \
+        "SHARED=1 LANES=1 COLUMNS=16 ROWS=16 PLANES=128 AHEAD=2 STAGED=1"
 
 static const struct variant iso_variants[] = {
     NAIVE,
     BLOCKED,
     SIMD,
     {"tuned", {CPU_ISO_SHAPES}, {GPU_ISO_SHAPES}},
-    {"fused",
-     .cpu_shapes = {"STEPS=4 ROWS=32 AHEAD=1", "STEPS=2 ROWS=16 AHEAD=1", "STEPS=3 ROWS=16 AHEAD=1",
-                    "STEPS=4 ROWS=64 AHEAD=1", "STEPS=2 ROWS=32 AHEAD=1", "STEPS=6 ROWS=32 LINES=8",
-                    "STEPS=4 ROWS=32 STACKED=1 LINES=6"}},
+    {"fused", .cpu_shapes = {"STEPS=4 ROWS=18 AHEAD=1 EARLY=1", "STEPS=4 ROWS=32 AHEAD=1",
+                             "STEPS=2 ROWS=32 AHEAD=1", "STEPS=3 ROWS=18 AHEAD=1 EARLY=1",
+                             "STEPS=4 ROWS=18 LINES=8 EARLY=1", "STEPS=4 ROWS=64 AHEAD=1",
+                             "STEPS=6 ROWS=32 LINES=8", "STEPS=4 ROWS=32 STACKED=1 LINES=6"}},
     {0},
 };
 
@@ -155,7 +166,7 @@ static const struct variant tilted_variants[] = {
 /* A shot has the kernels of its medium. Planes of a 2-D grid are single rows, which stay in the
  * cache. */
 static const struct variant shot_variants[][3] = {
-    [RTM_ISO] = {NAIVE, {"tuned", {CPU_ISO_SHAPES}, {GPU_ISO_SHAPES}}},
+    [RTM_ISO] = {NAIVE, {"tuned", {CPU_SHOT_SHAPES}, {GPU_ISO_SHAPES}}},
     [RTM_VTI] = {NAIVE, {"tuned", {CPU_VTI_SHAPES}, {GPU_VTI_SHAPES}}},
     [RTM_TTI] = {NAIVE, {"tuned", {CPU_TILTED_SHAPES}, {GPU_TILTED_SHAPES}}},
 };
@@ -204,11 +215,12 @@ static const struct bench_case cases[] = {
      .variants = tilted_variants,
      STENCIL_CASE},
     {.name = "rtm-shot",
-     .version = 1,
+     .version = 2,
      .summary = "a whole migration of one shot; stresses bandwidth and memory",
-     .about = "One shot from start to finish: the source wavefield forward, the records backward, "
-              "and their correlation. The absorbing border and the recomputed steps are not "
-              "counted as work, so a low share of the roof is usual.",
+     .about =
+         "One shot from start to finish: the source wavefield forward, the records backward, "
+         "and their correlation. Its roof counts only the model's points that the waves reach, "
+         "and neither the absorbing border nor recomputed steps, so a low share is usual.",
      .unit = "points",
      .input_help = "a velocity model: .npy, SEG-Y, raw fp32 or text",
      .tolerance = 1e-4,
@@ -224,7 +236,8 @@ static const struct bench_case cases[] = {
      .run = shot_run,
      .compare = shot_compare,
      .sketch = shot_sketch,
-     .save = shot_save},
+     .save = shot_save,
+     .survey = &shot_survey},
 };
 
 const struct workload rtm_workload = {cases, COUNT_OF(cases)};

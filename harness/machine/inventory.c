@@ -180,3 +180,19 @@ const struct device_info *inventory_roof_device(const struct inventory *inventor
                                                 const struct device_info *device) {
     return device_emulates(device) ? inventory->cpu : device;
 }
+
+void inventory_spare_repeats(struct inventory *inventory) {
+    size_t kept = 0;
+    for (size_t i = 0; i < inventory->chosen_count; i++) {
+        const struct device_info *device = inventory->chosen[i];
+        bool is_measured = false;
+        bool has_twin = false;
+        for (size_t j = 0; j < kept; j++) {
+            is_measured |= text_equal(inventory->chosen[j]->id, device->id);
+            has_twin |= devices_are_alike(inventory->chosen[j], device);
+        }
+        if (device->is_host_cpu || !is_measured || !has_twin)
+            inventory->chosen[kept++] = device;
+    }
+    inventory->chosen_count = kept;
+}

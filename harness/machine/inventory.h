@@ -25,3 +25,6 @@ struct inventory *inventory_take(const char *selection, const struct device_opti
 /* The device whose ceilings bound this one: itself, or the cpu for a CPU under another API. */
 const struct device_info *inventory_roof_device(const struct inventory *inventory,
                                                 const struct device_info *device);
+
+/* Of cards that are alike, leaves only the first its second API. */
+void inventory_spare_repeats(struct inventory *inventory);

@@ -8,7 +8,10 @@ struct memory_need memory_need_of(const struct problem *problem, const struct va
                                   const struct device_info *device) {
     const struct footprint footprint = job_footprint(problem, variant, device);
     struct memory_need need = {.host = size_add(problem->shared_bytes, footprint.staging_bytes),
-                               .shared = problem->shared_bytes};
+                               .shared = problem->shared_bytes,
+                               .spill = footprint.spill_bytes,
+                               .most_spilled_to_memory = footprint.most_spilled_to_memory,
+                               .solve_spill = problem->solve_spill_bytes};
     if (device->uses_host_memory)
         need.host = size_add(need.host, footprint.device_bytes);
     need.host = size_max(need.host, size_add(problem->shared_bytes, problem->solve_bytes));
@@ -20,9 +23,11 @@ struct memory_need memory_need_of(const struct problem *problem, const struct va
 }
 
 struct memory_need memory_need_add(struct memory_need a, struct memory_need b) {
-    return (struct memory_need){size_add(a.host, b.host), size_add(a.device, b.device),
-                                size_max(a.largest_buffer, b.largest_buffer),
-                                size_add(a.shared, b.shared)};
+    a.host = size_add(a.host, b.host);
+    a.device = size_add(a.device, b.device);
+    a.largest_buffer = size_max(a.largest_buffer, b.largest_buffer);
+    a.shared = size_add(a.shared, b.shared);
+    return a;
 }
 
 static bool within(size_t needed, size_t available, const char *what, struct error *error) {
@@ -40,6 +45,17 @@ static size_t room_for_shared(size_t shared, size_t host_available) {
     return size_min(shared, (size_t)(part * (double)extra));
 }
 
+/* The reference is gone before the job starts, so each may have all the disk. */
+static bool spill_fits(struct memory_need need, size_t host_available, struct error *error) {
+    const size_t room = spill_memory_room(host_available - size_min(need.host, host_available));
+    const size_t on_disk =
+        size_max(need.spill - size_min(need.spill, size_min(room, need.most_spilled_to_memory)),
+                 need.solve_spill - size_min(need.solve_spill, room));
+    return on_disk == 0 ||
+           within(on_disk, spill_disk_room(),
+                  text_format("of disk in %s, which TMPDIR chooses", spill_folder()), error);
+}
+
 bool memory_fits(struct memory_need need, const struct device_info *device, size_t host_available,
                  struct error *error) {
     /* Drivers, page tables and the program itself take their part. */
@@ -50,5 +66,6 @@ bool memory_fits(struct memory_need need, const struct device_info *device, size
                   "of host memory", error) &&
            within(need.device, device->memory_bytes - size_min(unusable, device->memory_bytes),
                   "of device memory", error) &&
-           within(need.largest_buffer, device->largest_buffer_bytes, "in one buffer", error);
+           within(need.largest_buffer, device->largest_buffer_bytes, "in one buffer", error) &&
+           spill_fits(need, host_available, error);
 }

@@ -138,18 +138,19 @@ static void time_jobs(struct measurement *state) {
         hold_against_roof(state);
 }
 
-static void note_saving(void *context, struct device *device, const char *name) {
-    const struct prepared_job *prepared = context;
+static void note_life(void *context, struct device *device, const char *name) {
+    (void)context;
     (void)device;
     (void)name;
-    activity_note_share(prepared->activity, "saving", prepared->job.share_saved);
+    activity_advance(0);
 }
 
 /* A full disk does not make the measurement wrong, so the row stands. */
 static void save_outputs(struct measurement *state) {
     const char *folder = state->task->save_folder;
     struct error error;
-    const struct device_observer heartbeat = {note_saving, note_saving, &state->prepared};
+    const struct device_observer heartbeat = {note_life, note_life};
+    activity_note(state->prepared.activity, "saving");
     state->device.observer = &heartbeat;
     const struct team *team = state->task->team;
     if (!team_succeeded(team, !team_leads(team) || folder_create(folder, &error), &error) ||
@@ -175,6 +176,14 @@ static void measure_prepared(struct measurement *state) {
                  state->outcome->work.frames / state->outcome->seconds.median);
     if (text_is_set(state->prepared.job.warning))
         outcome_note(state->outcome, FLAG_DOUBTFUL_INPUT, "%s", state->prepared.job.warning);
+    const struct spill *spill = &state->prepared.job.spill;
+    if (spill->memory_bytes + spill->file_bytes > 0) {
+        text_add(&state->outcome->figures, " ", "host_bytes=%zu disk_bytes=%zu",
+                 spill->memory_bytes, spill->file_bytes);
+        outcome_note(state->outcome, FLAG_SPILLED, "%s went to the host's memory, and %s to disk",
+                     text_bytes((double)spill->memory_bytes),
+                     text_bytes((double)spill->file_bytes));
+    }
     if (state->newly_tuned && team_leads(task->team))
         tuning_cache_keep(&state->prepared.job, &state->pick);
     if (task->explanations && task->explanations->picture_path)

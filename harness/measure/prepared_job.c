@@ -23,7 +23,8 @@ static struct plan plan_of(const struct problem *problem, const struct variant *
 }
 
 static struct footprint footprint_of(const struct plan *plan) {
-    struct footprint footprint = {0};
+    struct footprint footprint = {.spill_bytes = plan->spill_bytes,
+                                  .most_spilled_to_memory = plan->most_spilled_to_memory};
     for (size_t i = 0; i < MAX_BUFFERS; i++) {
         const size_t bytes =
             plan->buffer_bytes[i] ? size_add(plan->buffer_bytes[i], GUARD_BYTES) : 0;
@@ -56,6 +57,12 @@ void job_open(struct prepared_job *prepared, struct device *device, const struct
     }
     device_allocate_host(device, footprint_of(&prepared->plan).staging_bytes,
                          &prepared->job.staging);
+    const struct plan *plan = &prepared->plan;
+    if (plan->spill_bytes > 0 && !device->failed)
+        device->failed = !spill_open(
+            &prepared->job.spill, plan->spill_bytes,
+            size_min(plan->most_spilled_to_memory, spill_memory_room(problem_host_room(problem))),
+            &device->error);
 }
 
 void job_close(struct prepared_job *prepared) {
@@ -67,6 +74,7 @@ void job_close(struct prepared_job *prepared) {
     for (size_t i = 0; i < MAX_BUFFERS; i++)
         device_release(device, &prepared->job.buffers[i]);
     device_release_host(device, &prepared->job.staging);
+    spill_close(&prepared->job.spill);
     *prepared = (struct prepared_job){0};
 }
 

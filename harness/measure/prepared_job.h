@@ -19,6 +19,7 @@ struct footprint {
     size_t device_bytes;
     size_t largest_buffer_bytes;
     size_t staging_bytes; /* on the host */
+    size_t spill_bytes, most_spilled_to_memory;
 };
 
 struct footprint job_footprint(const struct problem *problem, const struct variant *variant,

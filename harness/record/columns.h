@@ -91,6 +91,14 @@
     NEW(number, checks, "", "of its output that passed") \
     AGAIN(error) AGAIN(celsius) AGAIN(throttled_share)
 
+#define SURVEY_COLUMNS(NEW, AGAIN) \
+    AGAIN(format) AGAIN(name) AGAIN(case_version) AGAIN(size) AGAIN(parameters) AGAIN(input) \
+    AGAIN(device) AGAIN(device_name) AGAIN(device_id) AGAIN(variant) AGAIN(threads) AGAIN(ranks) \
+    AGAIN(status) AGAIN(reason) AGAIN(flags) AGAIN(figures) AGAIN(work) AGAIN(unit) \
+    NEW(number, shots, "", "that it migrated") \
+    NEW(number, shots_per_hour, "1/h", "without the time that modelling their records took") \
+    AGAIN(seconds) AGAIN(rate) AGAIN(joules) AGAIN(watts) AGAIN(energy_source)
+
 /* The files of details, which have several lines for one row. */
 #define OF_A_ROW(AGAIN) AGAIN(name) AGAIN(size) AGAIN(device) AGAIN(variant)
 

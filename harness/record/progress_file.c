@@ -110,7 +110,8 @@ bool progress_file_rewind(const char *folder, struct error *error) {
     }
     csv_free(&table);
     const bool loses_rows = present[RUN_RESULTS] > (rows ? lines[RUN_RESULTS] : 1) ||
-                            present[RUN_TOGETHER] > (rows ? lines[RUN_TOGETHER] : 1);
+                            present[RUN_TOGETHER] > (rows ? lines[RUN_TOGETHER] : 1) ||
+                            present[RUN_SURVEY] > (rows ? lines[RUN_SURVEY] : 1);
     /* It goes first, so that it never promises more than the others hold. */
     bool done = rows == 0 || cut(folder, PROGRESS_FILE, rows + 1, false, error);
     for (size_t i = 0; done && i < RUN_FILE_COUNT; i++)

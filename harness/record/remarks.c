@@ -88,8 +88,9 @@ void find_troubles(const struct stored_run *run, struct remark_sink sink) {
     find_failures(run->results, "", sink);
     find_failures(run->ceilings, "The ceiling ", sink);
     find_failures(run->together, "Under the whole node's load, ", sink);
+    find_failures(run->survey, "In the survey, ", sink);
     FOR_EACH (row, run->results) {
-        if (row_has(row, FLAG_DOUBTFUL_INPUT))
+        if (row_has(row, FLAG_DOUBTFUL_INPUT) || row_has(row, FLAG_SPILLED))
             remark_add(sink, "%s on %s: %s.", row->name, row->device, row->reason);
     }
     for (enum trouble trouble = 0; trouble < TROUBLES; trouble++) {
@@ -152,5 +153,24 @@ void find_crossovers(const struct stored_run *run, struct remark_sink sink) {
             first = !in_one_series(earlier, row);
         if (first)
             find_crossover(row, sink);
+    }
+}
+
+void find_surveys(const struct stored_run *run, struct remark_sink sink) {
+    const char *shares = "";
+    FOR_EACH (row, run->survey) {
+        if (!text_equal(row->device, "node")) {
+            text_add(&shares, ", ", "%.0f on %s", row->shots, row->device);
+            continue;
+        }
+        if (row->ranks > 1)
+            shares = text_format("%.0f over %.0f ranks", row->shots, row->ranks);
+        if (row->ok)
+            remark_add(sink, "The survey: %.*f shots an hour, at %s a shot%s; %s.",
+                       row->shots_per_hour < 100, row->shots_per_hour, text_si(row->joules, "J"),
+                       text_has_word(row->energy_source, "model") ? " by an estimate" : "", shares);
+        else
+            remark_add(sink, "The survey failed after %.0f shots: %s.", row->shots, row->reason);
+        shares = "";
     }
 }

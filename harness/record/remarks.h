@@ -19,3 +19,6 @@ void find_troubles(const struct stored_run *run, struct remark_sink sink);
 
 /* From a size sweep: where each other device starts to beat the cpu, with its transfers counted. */
 void find_crossovers(const struct stored_run *run, struct remark_sink sink);
+
+/* The shots an hour and joules a shot of each, and who migrated how many. */
+void find_surveys(const struct stored_run *run, struct remark_sink sink);

@@ -48,7 +48,7 @@ static bool read_rows(struct stored_run *run, enum run_file file, struct stored_
         row->file = file;
         row->index = i;
         read = complete_row(row, error);
-        if (file != RUN_TOGETHER && !stored_device(run, row->device))
+        if ((file == RUN_RESULTS || file == RUN_CEILINGS) && !stored_device(run, row->device))
             *LIST_ADD(run->devices) =
                 (struct stored_device){row->device, row->device_name, row->device_id};
     }
@@ -60,7 +60,8 @@ struct stored_run *stored_run_load(const char *folder, struct error *error) {
     run->path = folder = text_copy(folder);
     if (read_rows(run, RUN_RESULTS, &run->results, error) &&
         read_rows(run, RUN_CEILINGS, &run->ceilings, error) &&
-        read_rows(run, RUN_TOGETHER, &run->together, error))
+        read_rows(run, RUN_TOGETHER, &run->together, error) &&
+        read_rows(run, RUN_SURVEY, &run->survey, error))
         run->facts.items = lines_read(folder, RUN_MACHINE, &run->facts.count, error);
     if (!run->facts.items) {
         stored_run_free(run);
@@ -90,14 +91,18 @@ void stored_run_free(struct stored_run *run) {
     free(run->results.items);
     free(run->ceilings.items);
     free(run->together.items);
+    free(run->survey.items);
     free(run->devices.items);
 
     free(run);
 }
 
 const struct stored_row *row_after(const struct stored_run *run, const struct stored_row *row) {
-    const struct stored_rows files[] = {run->results, run->ceilings, run->together};
-    size_t file = !row || row->file == RUN_RESULTS ? 0 : row->file == RUN_CEILINGS ? 1 : 2;
+    const struct stored_rows files[] = {run->results, run->ceilings, run->together, run->survey};
+    size_t file = !row || row->file == RUN_RESULTS ? 0
+                  : row->file == RUN_CEILINGS      ? 1
+                  : row->file == RUN_TOGETHER      ? 2
+                                                   : 3;
     for (size_t index = row ? row->index + 1 : 0; file < COUNT_OF(files); file++, index = 0) {
         if (index < files[file].count)
             return &files[file].items[index];
@@ -146,15 +151,24 @@ bool row_is_first_of_device(const struct stored_row *row) {
     return true;
 }
 
-const char *row_parameter(const struct stored_row *row, const char *key) {
+static const char *value_among(const char *words, const char *key) {
     const char *value = "";
-    for (const char *next = row->parameters; *next; next += strspn(next, " ")) {
+    for (const char *next = words; *next; next += strspn(next, " ")) {
         const size_t length = strcspn(next, " ");
         if (text_starts_with(next, key) && next[strlen(key)] == '=')
             value = text_format("%.*s", (int)(length - strlen(key) - 1), next + strlen(key) + 1);
         next += length;
     }
     return value;
+}
+
+const char *row_parameter(const struct stored_row *row, const char *key) {
+    return value_among(row->parameters, key);
+}
+
+double row_figure(const struct stored_row *row, const char *key) {
+    double value = 0;
+    return text_to_number(value_among(row->figures, key), &value) ? value : NAN;
 }
 
 struct transfers row_transfers(const struct stored_row *row) {

@@ -16,7 +16,7 @@ struct stored_rows {
     struct stored_row *items;
 };
 
-/* Results, then ceilings, then those of the whole node. */
+/* Results, then ceilings, then those of the whole node at once, and of a survey. */
 #define FOR_EVERY_ROW(row, run)                                                                    \
     for (const struct stored_row *(row) = row_after(run, NULL); (row); (row) = row_after(run, row))
 
@@ -30,7 +30,7 @@ struct stored_run {
     const char *started;
     double moment; /* of that, in seconds since 1970; NaN if it cannot be read */
     bool finished;
-    struct stored_rows results, ceilings, together;
+    struct stored_rows results, ceilings, together, survey;
     struct {
         size_t count;
         struct stored_device {
@@ -110,6 +110,9 @@ double row_seconds_in_use(const struct stored_row *row);
 
 /* One of its `parameters`; "" if it has none of that key. */
 const char *row_parameter(const struct stored_row *row, const char *key);
+
+/* One of its `figures`; NaN if it has none of that key. */
+double row_figure(const struct stored_row *row, const char *key);
 
 /* NULL if the run has no such ceiling. */
 const struct stored_row *stored_ceiling(const struct stored_run *run, const char *device,

@@ -55,14 +55,16 @@ static FILE *open_file(const struct run_folder *folder, const char *name, const 
     return file;
 }
 
-static bool open_files(struct run_folder *folder, const char *mode, bool together,
+static bool open_files(struct run_folder *folder, const char *mode, struct run_start start,
                        struct error *error) {
     if (!folder_create(folder->path, error))
         return advise_other_folder(error);
     /* Room for all lines of a row, so that a kill finds none of them half written. */
     const size_t buffer_bytes = 256 * KIB;
     folder->buffers = list_of(RUN_FILE_COUNT, buffer_bytes);
-    for (size_t i = 0; i < (together ? RUN_FILE_COUNT : RUN_TOGETHER); i++) {
+    for (size_t i = 0; i < RUN_FILE_COUNT; i++) {
+        if (i >= RUN_TOGETHER && !(i == RUN_SURVEY ? start.surveys : start.together))
+            continue;
         folder->files[i] = open_file(folder, run_files[i].name, mode, error);
         if (!folder->files[i])
             return false;
@@ -89,14 +91,13 @@ static bool begin_files(struct run_folder *folder, struct run_start start, struc
 
 bool run_folder_open(struct run_folder *folder, struct run_start start, struct error *error) {
     /* Of two runs at once, only one gets the files. */
-    return open_files(folder, "wxe", start.together, error) && begin_files(folder, start, error);
+    return open_files(folder, "wxe", start, error) && begin_files(folder, start, error);
 }
 
 bool run_folder_reopen(struct run_folder *folder, struct run_start start,
                        struct stored_run **earlier, struct error *error) {
     *earlier = NULL;
-    if (!open_files(folder, "ae", start.together, error) ||
-        !progress_file_rewind(folder->path, error))
+    if (!open_files(folder, "ae", start, error) || !progress_file_rewind(folder->path, error))
         return false;
     note_whole_rows(folder);
     if (folder->whole_lines[RUN_MACHINE] == 0)

@@ -15,7 +15,7 @@
 #define BLANKS(list) list(BLANK, NO_MEMBER)
 
 const struct stored_row blank_row = {BLANKS(RESULT_COLUMNS) BLANKS(CEILING_COLUMNS)
-                                         BLANKS(TOGETHER_COLUMNS)};
+                                         BLANKS(TOGETHER_COLUMNS) BLANKS(SURVEY_COLUMNS)};
 const struct detail blank_detail = {
     BLANKS(SAMPLE_COLUMNS) BLANKS(TUNING_COLUMNS) BLANKS(KERNEL_COLUMNS) BLANKS(TIMELINE_COLUMNS)
         BLANKS(FRAME_COLUMNS) BLANKS(COUNTER_COLUMNS) BLANKS(LOAD_COLUMNS)};
@@ -40,6 +40,7 @@ const struct file_schema run_files[RUN_FILE_COUNT] = {
     [RUN_CEILINGS] =
         SCHEMA("ceilings.csv", CEILING_COLUMNS, "device ceiling value unit", blank_row),
     [RUN_TOGETHER] = SCHEMA("together.csv", TOGETHER_COLUMNS, "case device status rate", blank_row),
+    [RUN_SURVEY] = SCHEMA("survey.csv", SURVEY_COLUMNS, "case device status rate", blank_row),
 #undef LINE
 #define LINE struct detail
     [RUN_SAMPLES] = SCHEMA("samples.csv", SAMPLE_COLUMNS, "case device seconds", blank_detail),

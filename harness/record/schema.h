@@ -23,6 +23,7 @@ enum run_file {
     RUN_MACHINE,
     RUN_TOGETHER, /* these two only with --together */
     RUN_LOAD,
+    RUN_SURVEY, /* only with several shots */
     RUN_FILE_COUNT
 };
 
@@ -37,12 +38,13 @@ typedef enum status status_cell;
 
 /* Each struct starts with its line's number in the file that it was read from. */
 
-/* Of results.csv, ceilings.csv or together.csv. */
+/* Of results.csv, ceilings.csv, together.csv or survey.csv. */
 struct stored_row {
     size_t line;
     RESULT_COLUMNS(MEMBER, NO_MEMBER)
     CEILING_COLUMNS(MEMBER, NO_MEMBER)
     TOGETHER_COLUMNS(MEMBER, NO_MEMBER)
+    SURVEY_COLUMNS(MEMBER, NO_MEMBER)
 
     /* What a run that is loaded adds. Its ceilings get rates too: of a latency, the inverse. */
     const struct stored_run *run;

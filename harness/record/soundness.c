@@ -33,7 +33,8 @@ bool row_is_faulty(const struct stored_row *row, struct error *reason) {
 }
 
 bool row_fails_run(const struct stored_row *row) {
-    return row_is_faulty(row, &(struct error){""}) || flags_effect(row->flags) >= EFFECT_FAILS_RUN;
+    return row_went_wrong(row) || row_is_faulty(row, &(struct error){""}) ||
+           flags_effect(row->flags) >= EFFECT_FAILS_RUN;
 }
 
 static bool is_named_in(const char *words, const char *name) {

@@ -25,11 +25,15 @@ const struct stored_row *resumed_row(const struct stored_run *earlier,
     return NULL;
 }
 
-bool resumed_has_together(const struct stored_run *earlier, const struct problem *problem) {
-    bool found = false;
-    for (size_t i = 0; earlier && i < earlier->together.count; i++)
-        found |= is_of(&earlier->together.items[i], problem);
-    return found;
+bool resumed_has(const struct stored_run *earlier, enum run_file file,
+                 const struct problem *problem) {
+    if (!earlier)
+        return false;
+    FOR_EVERY_ROW (row, earlier) {
+        if (row->file == file && is_of(row, problem))
+            return true;
+    }
+    return false;
 }
 
 size_t resumed_failures(const struct stored_run *earlier) {

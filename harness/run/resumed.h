@@ -8,7 +8,8 @@
 const struct stored_row *resumed_row(const struct stored_run *earlier,
                                      const struct scheduled_row *step);
 
-bool resumed_has_together(const struct stored_run *earlier, const struct problem *problem);
+bool resumed_has(const struct stored_run *earlier, enum run_file file,
+                 const struct problem *problem);
 
 /* Its rows and ceilings that count against the exit status. */
 size_t resumed_failures(const struct stored_run *earlier);

@@ -11,6 +11,7 @@
 #include "harness/run/health_facts.h"
 #include "harness/run/resumed.h"
 #include "harness/run/rows.h"
+#include "harness/run/survey.h"
 #include "harness/run/together.h"
 
 #include <stdlib.h>
@@ -71,6 +72,11 @@ static void settle_energy(const struct runner *runner, const struct device_info 
     }
 }
 
+struct step_result step_result_of(const struct stored_row *row) {
+    return (struct step_result){row->seconds, row->tuning, row->watts, row->energy_source,
+                                row->figures};
+}
+
 static double one_thread_seconds(const struct runner *runner, const struct scheduled_row *step) {
     const struct scheduled_row *steps = runner->run->schedule->steps;
     for (const struct scheduled_row *other = steps; other <= step; other++) {
@@ -85,7 +91,6 @@ static void conclude(struct runner *runner, const struct scheduled_row *step,
                      const struct task *task, struct outcome *outcome) {
     struct step_result *result = &runner->results[step - runner->run->schedule->steps];
     result->seconds = outcome->seconds.median;
-    result->shape = outcome->tuning;
     if (step->reduced && !step->skipped)
         outcome_note(outcome, FLAG_REDUCED, "run at %s, since %s does not fit",
                      size_names[step->problem->size], size_names[step->problem->size + 1]);
@@ -96,15 +101,15 @@ static void conclude(struct runner *runner, const struct scheduled_row *step,
     note_emulation(task, outcome);
     outcome->speedup = one_thread_seconds(runner, step) / outcome->seconds.median;
     settle_energy(runner, step->device, outcome);
+    const struct stored_row row = row_of(task, outcome);
+    *result = step_result_of(&row);
 }
 
 static bool take_resumed(struct runner *runner, const struct scheduled_row *step) {
     const struct stored_row *row = resumed_row(runner->run->resumed, step);
     struct step_result *result = &runner->results[step - runner->run->schedule->steps];
-    if (row) {
-        result->seconds = row->seconds;
-        result->shape = row->tuning;
-    }
+    if (row)
+        *result = step_result_of(row);
     return row != NULL;
 }
 
@@ -155,7 +160,11 @@ static bool solve(struct runner *runner, struct problem *problem, struct error *
 }
 
 static bool loads_together(const struct active_run *run, const struct problem *problem) {
-    return run->options.together && !resumed_has_together(run->resumed, problem);
+    return run->options.together && !resumed_has(run->resumed, RUN_TOGETHER, problem);
+}
+
+static bool surveys(const struct active_run *run, const struct problem *problem) {
+    return problem_is_survey(problem) && !resumed_has(run->resumed, RUN_SURVEY, problem);
 }
 
 /* The steps from `first` that share its problem. Sets `runs` if any of them has work left. */
@@ -167,7 +176,8 @@ static size_t problem_end(const struct active_run *run, size_t first, bool *runs
          end++)
         *runs |=
             !schedule->steps[end].skipped && (!resumed_row(run->resumed, &schedule->steps[end]) ||
-                                              loads_together(run, schedule->steps[end].problem));
+                                              loads_together(run, schedule->steps[end].problem) ||
+                                              surveys(run, schedule->steps[end].problem));
     return end;
 }
 
@@ -187,6 +197,9 @@ static bool run_problems(struct runner *runner, struct error *error) {
         if (written && solved && loads_together(runner->run, problem))
             written = together_run(&runner->stages, &schedule->steps[first],
                                    &runner->results[first], end - first, error);
+        if (written && solved && surveys(runner->run, problem))
+            written = survey_run(&runner->stages, &schedule->steps[first], &runner->results[first],
+                                 end - first, error);
         problem_unshare(problem);
     }
     return written;

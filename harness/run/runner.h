@@ -52,13 +52,20 @@ struct active_run {
     struct run_listener listener;
     size_t failures; /* counts rows and ceilings that are invalid, failed or could not be saved */
     const struct stored_run *resumed; /* what the folder holds already; or NULL */
+    const char *schedule_hash;        /* of all that must not change between the parts of a run */
+    bool surveys;                     /* some problem has several shots */
 };
 
 /* What is kept of a step once it is written. */
 struct step_result {
     double seconds; /* NaN unless it is ok */
     const char *shape;
+    double watts;
+    const char *energy_source, *figures;
 };
+
+/* Of an ok row, or else with no seconds. */
+struct step_result step_result_of(const struct stored_row *row);
 
 /* False only if the results cannot be written. */
 bool run_schedule(struct active_run *run, struct error *error);

@@ -10,13 +10,6 @@ double stage_seconds(struct budgets budgets) {
     return 1 + budgets.sampling + budgets.tuning / 2;
 }
 
-/* By its own pace, for a phase that tells how far it is. */
-static double phase_seconds_left(struct stages *stages, double share, double now) {
-    if (share == 0)
-        stages->share_started = now;
-    return share > 0 ? (now - stages->share_started) * (1 - share) / share : 0;
-}
-
 static void report_progress(void *context, const struct activity *activity) {
     struct stages *stages = context;
     const double now = clock_seconds();
@@ -25,17 +18,14 @@ static void report_progress(void *context, const struct activity *activity) {
     const double pace = (stages->stage_started - stages->started + 5) / (stages->budget_done + 5);
     const double later = stages->budget_total - stages->budget_done - stages->stage_budget;
     const double left = fmax(pace * stages->stage_budget - (now - stages->stage_started),
-                             1 + phase_seconds_left(stages, share, now));
-    const char *phase = activity->phase;
-    if (share > 0)
-        text_add(&phase, ", ", "%.0f %% done", floor(100 * share));
-    stages->run->listener.progress(stages->run->listener.context, stages->subject, phase,
-                                   left + pace * fmax(later, 0));
+                             1 + (share > 0 ? fmax(activity->ends_at - now, 0) : 0));
+    stages->run->listener.progress(stages->run->listener.context, stages->subject,
+                                   activity_text(activity), left + pace * fmax(later, 0));
 }
 
 void stages_run(struct stages *stages, struct child *children, size_t count, double budget,
                 struct error *errors) {
-    stages->stage_started = stages->share_started = clock_seconds();
+    stages->stage_started = clock_seconds();
     stages->stage_budget = budget;
     children->waiting = report_progress;
     children->context = stages;

@@ -9,7 +9,6 @@ struct stages {
 
     double started, budget_done;
     double stage_started, stage_budget;
-    double share_started; /* when the child last had no share done to tell */
     const char *subject;
 };
 

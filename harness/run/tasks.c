@@ -46,17 +46,19 @@ static const char *file_in(const struct active_run *run, const char *subfolder, 
     return path_join(folder, name);
 }
 
+const char *save_folder_of(const struct active_run *run, const struct scheduled_row *step) {
+    const char *folder = text_format("%s/outputs/%s/%s", run->folder->path,
+                                     step->problem->bench->name, step->device->handle);
+    const bool is_one_of_several =
+        text_equal(run->request->variant, "all") && !text_equal(step->variant->name, "tuned");
+    return is_one_of_several ? path_join(folder, step->variant->name) : folder;
+}
+
 /* Each member of a team has a trace of its own. */
 static void choose_paths(const struct active_run *run, struct task *task,
                          struct explanations *explanations) {
     const char *name = task->problem->bench->name;
     const char *variant = task->variant->name;
-    if (run->options.save)
-        task->save_folder =
-            text_format("%s/outputs/%s/%s", run->folder->path, name, task->device->handle);
-    if (run->options.save && text_equal(run->request->variant, "all") &&
-        !text_equal(variant, "tuned"))
-        task->save_folder = path_join(task->save_folder, variant);
     if (run->options.trace)
         explanations->trace_path =
             file_in(run, "traces",
@@ -79,6 +81,8 @@ struct task task_of_step(const struct active_run *run, const struct scheduled_ro
                         .explanations = explanations,
                         .sweep = step->sweep,
                         .team = team};
+    if (!step->sweep && options->save && !problem_is_survey(step->problem))
+        task.save_folder = save_folder_of(run, step);
     if (!step->sweep)
         choose_paths(run, &task, explanations);
     task_reuse_pick(run, &task, false);

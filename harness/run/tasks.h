@@ -10,6 +10,8 @@ struct budgets budgets_of(const struct active_run *run, enum size size);
 struct task task_of_step(const struct active_run *run, const struct scheduled_row *step,
                          const struct team *team, struct explanations *explanations);
 
+const char *save_folder_of(const struct active_run *run, const struct scheduled_row *step);
+
 /* Sets the task's shape to an earlier run's, if there is one and this program still has it. */
 void task_reuse_pick(const struct active_run *run, struct task *task, bool is_ceiling);
 

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "harness/record/soundness.h"
 #include "harness/run/load.h"
+#include "harness/run/members.h"
 #include "harness/run/rows.h"
 
 #include <errno.h>
@@ -65,40 +66,6 @@ void note_slow_siblings(const char *const *names, struct outcome *outcomes, size
                          "it is %.0f %% slower than its siblings",
                          100 * (1 - median_of(others, siblings) / own.median));
     }
-}
-
-static bool can_take_part(const struct active_run *run, const struct scheduled_row *step,
-                          const struct step_result *result) {
-    return !isnan(result->seconds) && !step->sweep && !step->reduced &&
-           !device_emulates(step->device) &&
-           text_equal(step->variant->name,
-                      text_equal(run->request->variant, "all") ? "tuned" : run->request->variant);
-}
-
-/* Each physical device once, under the API that served it best. */
-static size_t choose_members(const struct stages *stages, const struct scheduled_row *steps,
-                             const struct step_result *results, size_t count,
-                             struct device_load *loads) {
-    const struct active_run *run = stages->run;
-    size_t members = 0;
-    for (size_t i = 0; i < count; i++) {
-        size_t place = 0;
-        while (place < members && !text_equal(loads[place].task.device->id, steps[i].device->id))
-            place++;
-        if (!can_take_part(run, &steps[i], &results[i]) || place == MAX_CHILDREN ||
-            (place < members && loads[place].alone_seconds <= results[i].seconds))
-            continue;
-        loads[place] = (struct device_load){{steps[i].problem, steps[i].variant, steps[i].device,
-                                             budgets_of(run, steps[i].problem->size),
-                                             .shape = results[i].shape},
-                                            results[i].seconds,
-                                            together_seconds(run, steps[i].problem),
-                                            run->options.duration_seconds > 0,
-                                            stages->started,
-                                            run->folder->files[RUN_LOAD]};
-        members += place == members;
-    }
-    return members;
 }
 
 /* Returns the errno of a write that failed, or 0. */
@@ -209,18 +176,20 @@ static bool write_members(struct stages *stages, const struct device_load *loads
 
 bool together_run(struct stages *stages, const struct scheduled_row *steps,
                   const struct step_result *results, size_t count, struct error *error) {
-    struct device_load loads[MAX_CHILDREN];
-    const size_t members = choose_members(stages, steps, results, count, loads);
+    const struct active_run *run = stages->run;
+    struct members chosen;
+    members_choose(&chosen, run, steps, results, count, false);
+    const size_t members = chosen.count;
     if (members == 0)
         return true;
-    /* Each card's driver keeps a processor busy, and a thread that shared it would hold up all the
-     * cpu's. */
-    struct device_info cpu = *stages->run->inventory->cpu;
-    const int free_threads = cpu.hardware_threads - ((int)members - 1);
-    cpu.units = free_threads >= cpu.units ? cpu.units : free_threads > 1 ? free_threads : 1;
+    struct device_load loads[MAX_CHILDREN];
     for (size_t i = 0; i < members; i++)
-        loads[i].task.device =
-            loads[i].task.device == stages->run->inventory->cpu ? &cpu : loads[i].task.device;
+        loads[i] = (struct device_load){chosen.items[i].task,
+                                        chosen.items[i].alone.seconds,
+                                        together_seconds(run, steps->problem),
+                                        run->options.duration_seconds > 0,
+                                        stages->started,
+                                        run->folder->files[RUN_LOAD]};
     struct outcome *outcomes = list_of(members, sizeof *outcomes);
     size_t checks[MAX_CHILDREN];
     const int write_error = run_members(stages, loads, members, outcomes, checks);

@@ -49,7 +49,7 @@ const char *spread_title(const struct stored_row *row, bool with_number) {
 
 /* The ceilings that only explain a result are brief, and too noisy to judge a node by. */
 static bool is_judged(const struct stored_row *row) {
-    return row->ok && !*row->sweep && !row_is_emulated(row) &&
+    return row->ok && !*row->sweep && row->file != RUN_SURVEY && !row_is_emulated(row) &&
            !(row->file == RUN_CEILINGS &&
              text_has_word("l1 l2 l3 fp32-no-fma fp32-no-simd launch", row->name));
 }

@@ -3,6 +3,7 @@
 #include "base/sizes.h"
 #include "benchmarks/rtm/noise.h"
 
+#include <dlfcn.h>
 #include <limits.h>
 #include <stdlib.h>
 
@@ -52,14 +53,31 @@ void halo_plan(const struct halo *halo, struct plan *plan) {
     plan->staging_bytes = size_max(plan->staging_bytes, 2 * bytes);
 }
 
-/* A CPU's own buffers go to MPI. A card's pass through pinned memory. */
-static bool is_staged(const struct job *job) {
-    return !job->device->info->runs_cpu_kernels;
+/* Open MPI and MPICH both have this call, but not in every release. */
+bool halo_can_go_direct(const struct device_info *device) {
+    int (*query)(void) = NULL;
+    *(void **)&query = dlsym(RTLD_DEFAULT, "MPIX_Query_cuda_support");
+    return text_equal(device->backend, "cuda") && query && query();
 }
 
-static float *on_host(const struct halo *halo, const struct job *job, int buffer) {
-    return is_staged(job) ? (float *)job->staging.data + (buffer == INCOMING ? halo->floats : 0)
-                          : job->buffers[buffer].handle;
+/* MPI keeps streams and events of the card's context until it ends, so that must outlive each row.
+ */
+void halo_go_direct(struct halo *halo, const struct device_info *device) {
+    static struct device held;
+    if (!held.info)
+        device_open(&held, device);
+    halo->is_direct = true;
+}
+
+/* A CPU's own buffers go to MPI. A card's pass through pinned memory, unless they go direct. */
+static bool is_staged(const struct halo *halo, const struct job *job) {
+    return !job->device->info->runs_cpu_kernels && !halo->is_direct;
+}
+
+static float *address_for_mpi(const struct halo *halo, const struct job *job, int buffer) {
+    return is_staged(halo, job)
+               ? (float *)job->staging.data + (buffer == INCOMING ? halo->floats : 0)
+               : job->buffers[buffer].handle;
 }
 
 /* The points just inside the part go out, and those just outside it come in. */
@@ -69,12 +87,15 @@ static void move_pieces(const struct halo *halo, struct job *job, size_t step, i
     const int64_t strides[] = {1, sweep.pitch, sweep.plane};
     const int64_t outward = buffer == INCOMING ? RTM_REACH : 0;
     for (const struct piece *piece = halo->pieces; piece < halo->pieces + halo->count; piece++) {
-        struct rtm_window window = {sweep.origin, sweep.plane, piece->slot, sweep.pitch};
+        struct rtm_window window = {sweep.origin, sweep.plane, .slots = {piece->slot},
+                                    .pitch = sweep.pitch};
         for (int axis = X; axis <= Z; axis++) {
             const int64_t inside = piece->way[axis] > 0 ? sweep.end[axis] - RTM_REACH : 0;
             window.origin += (inside + piece->way[axis] * outward) * strides[axis];
             window.size[axis] = piece->way[axis] ? RTM_REACH : sweep.end[axis];
         }
+        window.kept_pitch = window.size[X];
+        window.kept_plane = (int64_t)window.size[X] * window.size[Y];
         const int wave = STENCIL_PROPAGATION.wave + 2 * piece->field + (int)(step % 2);
         grid_launch_window(job, buffer == INCOMING ? "halo_unpack" : "halo_pack",
                            BUFFERS(wave, buffer, buffer), window);
@@ -84,12 +105,12 @@ static void move_pieces(const struct halo *halo, struct job *job, size_t step, i
 void halo_pack(const struct halo *halo, struct job *job, size_t step) {
     struct device *device = job->device;
     move_pieces(halo, job, step, OUTGOING);
-    if (!is_staged(job))
-        return;
     device_mark(device, PACKED);
+    if (!is_staged(halo, job))
+        return;
     device->queue = TRANSFER_QUEUE;
     device_await(device, PACKED);
-    device_download(device, &job->buffers[OUTGOING], 0, on_host(halo, job, OUTGOING),
+    device_download(device, &job->buffers[OUTGOING], 0, address_for_mpi(halo, job, OUTGOING),
                     halo->floats * sizeof(float));
     device_mark(device, DOWNLOADED);
     device->queue = KERNEL_QUEUE;
@@ -97,14 +118,13 @@ void halo_pack(const struct halo *halo, struct job *job, size_t step) {
 
 /* Two ranks are neighbours in one way only, so the field tells their messages apart. */
 void halo_send(struct halo *halo, struct job *job) {
-    /* The last step's upload is done by then too, so its memory is free to receive. */
-    if (is_staged(job))
-        device_wait_for(job->device, DOWNLOADED);
+    /* The last step's halo has been taken by then too, so its memory is free to receive. */
+    device_wait_for(job->device, is_staged(halo, job) ? DOWNLOADED : PACKED);
     for (size_t i = 0; i < halo->count; i++) {
         const struct piece *piece = &halo->pieces[i];
-        MPI_Irecv(on_host(halo, job, INCOMING) + piece->slot, (int)piece->floats, MPI_FLOAT,
+        MPI_Irecv(address_for_mpi(halo, job, INCOMING) + piece->slot, (int)piece->floats, MPI_FLOAT,
                   piece->neighbour, piece->field, halo->communicator, &halo->requests[2 * i]);
-        MPI_Isend(on_host(halo, job, OUTGOING) + piece->slot, (int)piece->floats, MPI_FLOAT,
+        MPI_Isend(address_for_mpi(halo, job, OUTGOING) + piece->slot, (int)piece->floats, MPI_FLOAT,
                   piece->neighbour, piece->field, halo->communicator, &halo->requests[2 * i + 1]);
     }
 }
@@ -116,9 +136,9 @@ void halo_nudge(struct halo *halo) {
 void halo_receive(struct halo *halo, struct job *job, size_t step) {
     struct device *device = job->device;
     MPI_Waitall(2 * (int)halo->count, halo->requests, MPI_STATUSES_IGNORE);
-    if (is_staged(job)) {
+    if (is_staged(halo, job)) {
         device->queue = TRANSFER_QUEUE;
-        device_upload(device, &job->buffers[INCOMING], 0, on_host(halo, job, INCOMING),
+        device_upload(device, &job->buffers[INCOMING], 0, address_for_mpi(halo, job, INCOMING),
                       halo->floats * sizeof(float));
         device_mark(device, UPLOADED);
         device->queue = KERNEL_QUEUE;

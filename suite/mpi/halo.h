@@ -10,6 +10,7 @@ enum { MOST_PIECES = 36 };
 
 struct halo {
     MPI_Comm communicator;
+    bool is_direct;
     size_t count, floats;
     struct piece {
         int way[3];
@@ -23,6 +24,10 @@ struct halo {
 bool halo_define(struct halo *halo, const struct problem *problem, struct grid_split split,
                  const struct ranks *ranks, struct error *error);
 void halo_plan(const struct halo *halo, struct plan *plan);
+
+/* Whether MPI can take them from the card's own memory, and having it do so. */
+bool halo_can_go_direct(const struct device_info *device);
+void halo_go_direct(struct halo *halo, const struct device_info *device);
 
 /* A step's calls, in this order. What is queued between the first two runs during the exchange. */
 void halo_pack(const struct halo *halo, struct job *job, size_t step);

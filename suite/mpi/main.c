@@ -1,4 +1,4 @@
-/* archbench-mpi: `run` for the RTM stencils, over MPI. Only the first rank prints and writes. */
+/* archbench-mpi: `run` for the RTM cases, over MPI. Only the first rank prints and writes. */
 #include "backends/cpu/processors.h"
 #include "harness/machine/launcher.h"
 #include "harness/machine/machine.h"
@@ -24,12 +24,14 @@ static void record_ranks(const struct mpi_run *run, const struct ranks *job) {
     char library[MPI_MAX_LIBRARY_VERSION_STRING];
     MPI_Get_library_version(library, &(int){0});
     library[strcspn(library, ",\n")] = '\0';
-    if (team_leads(&job->team)) {
+    const bool writes = team_leads(&job->team) &&
+                        !(run->run.resumed && *stored_fact(run->run.resumed, "mpi.ranks"));
+    if (writes) {
         run_folder_add_fact(run->run.folder, "mpi.library", library);
         run_folder_add_fact(run->run.folder, "mpi.hosts", text_exact(hosts));
         run_folder_add_fact(run->run.folder, "mpi.ranks", text_exact(job->team.size));
     }
-    for (int rank = 0; team_leads(&job->team) && rank < job->team.size; rank++) {
+    for (int rank = 0; writes && rank < job->team.size; rank++) {
         run_folder_add_fact(run->run.folder, text_format("mpi.rank%d", rank), all[rank]);
     }
     free(all);
@@ -45,8 +47,10 @@ static bool measure_rows(struct mpi_run *run, struct error *error) {
     record_ranks(run, run->job);
     bool written =
         team_succeeded(team, !team_leads(team) || run_folder_flush(run->run.folder, error), error);
-    for (size_t i = 0; written && i < run->rows.count; i++)
-        written = team_succeeded(team, mpi_measure_row(run, &run->rows.items[i], error), error);
+    if (team_leads(team) && text_is_set(run->rows.understood))
+        fprintf(stderr, "archbench: rtm-shot: %s\n", run->rows.understood);
+    while (written && run->rows_done < run->rows.count)
+        written = team_succeeded(team, mpi_measure_next(run, error), error);
     return written;
 }
 
@@ -86,7 +90,7 @@ static enum exit_status run_job(struct mpi_options *options, const struct invent
     struct placement placement;
     struct stored_runs earlier = {0};
     struct mpi_run run = {{&options->run.request, NULL, inventory}, options, &placement, &job};
-    const bool ready =
+    bool ready =
         team_succeeded(team,
                        inventory && earlier_picks_load(&options->run, &earlier, error) &&
                            (!team_leads(team) || run_can_write(&options->run, error)),
@@ -95,6 +99,13 @@ static enum exit_status run_job(struct mpi_options *options, const struct invent
         team_succeeded(team, mpi_rows_plan(&run.rows, options, &placement, team, error), error);
     run.run.options = options->run.options;
     run.run.options.pictures = false;
+    run.run.surveys = run.rows.surveys;
+    run.run.schedule_hash = run.rows.hash;
+    const struct resumption *resumption = options->run.resumption;
+    ready = ready && team_succeeded(team,
+                                    !resumption || !team_leads(team) ||
+                                        resumption_fits(resumption, &run.run, error),
+                                    error);
     const enum exit_status status = ready              ? take_part(&run, command_line)
                                     : team_leads(team) ? complain(EXIT_BAD_INPUT, error)
                                                        : EXIT_OK;
@@ -137,8 +148,10 @@ int main(int argc, char **argv) {
                   options.run.devices,
                   &(struct device_options){0, options.run.device_options.instruction_set}, &error)
             : NULL;
-    MPI_Init_thread(NULL, NULL, MPI_THREAD_FUNNELED, &(int){0});
-    const enum exit_status status = run_job(&options, inventory, argv, &error);
+    MPI_Init_thread(NULL, NULL, MPI_THREAD_SERIALIZED, &(int){0});
+    const enum exit_status status =
+        run_job(&options, inventory,
+                options.run.resumption ? options.resumption.command_line : argv, &error);
     free(inventory);
     MPI_Finalize();
     return status;

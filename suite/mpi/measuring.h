@@ -11,7 +11,9 @@ struct mpi_run {
     struct mpi_rows rows;
     struct activity *activity;
     bool has_begun;
+    size_t rows_done; /* those of a resumed run among them */
 };
 
-/* Every rank of the job makes the call. False, in the first, if the row cannot be written. */
-bool mpi_measure_row(struct mpi_run *run, const struct mpi_row *row, struct error *error);
+/* Every rank of the job makes the call, which measures the next row of `rows`, or all those of its
+ * problem for a survey. False, in the first, if one cannot be written. */
+bool mpi_measure_next(struct mpi_run *run, struct error *error);

@@ -19,6 +19,9 @@ struct mpi_row {
 struct mpi_rows {
     size_t count;
     struct mpi_row *items; /* the caller frees them */
+    const char *hash;      /* of their problems, devices and ranks */
+    bool surveys;
+    const char *understood; /* what was made of the user's files */
 };
 
 /* Finds all that the user can have got wrong. */
@@ -28,7 +31,6 @@ bool mpi_rows_plan(struct mpi_rows *rows, const struct mpi_options *options,
 /* The row's whole problem. `settings` is room for it to point into. */
 struct mpi_settings {
     const char *items[MAX_WORDS + 3];
-    const char *dimensions[3];
 };
 struct request mpi_row_request(const struct mpi_row *row, const struct run_request *run,
                                struct mpi_settings *settings);

@@ -6,7 +6,7 @@
 
 /* It points into itself, so it must stay where it was defined. */
 struct share {
-    struct problem problem;
+    struct problem problem; /* first, so that a job leads to its share */
     struct bench_case bench;
     const struct ranks *ranks;
     struct grid_split split;

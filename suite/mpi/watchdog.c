@@ -10,7 +10,27 @@ static struct watchdog {
     struct activity activity;
     int rank;
     double silence_seconds;
-} watchdog;
+    pthread_mutex_t lock; /* of these two */
+    const struct run_listener *listener;
+    const char *subject;
+} watchdog = {.lock = PTHREAD_MUTEX_INITIALIZER};
+
+void watchdog_report(const struct run_listener *listener, const char *subject) {
+    pthread_mutex_lock(&watchdog.lock);
+    watchdog.listener = listener && listener->progress ? listener : NULL;
+    watchdog.subject = subject;
+    pthread_mutex_unlock(&watchdog.lock);
+}
+
+static void report(void) {
+    const struct activity *activity = &watchdog.activity;
+    pthread_mutex_lock(&watchdog.lock);
+    if (watchdog.listener && activity->share_done > 0)
+        watchdog.listener->progress(watchdog.listener->context, watchdog.subject,
+                                    activity_text(activity),
+                                    fmax(activity->ends_at - clock_seconds(), 1));
+    pthread_mutex_unlock(&watchdog.lock);
+}
 
 /* A launcher ends the job when a rank exits without MPI_Finalize. */
 static void *watch(void *unused) {
@@ -23,6 +43,7 @@ static void *watch(void *unused) {
         if (now != beats)
             last_beat = clock_seconds();
         beats = now;
+        report();
     }
     struct error error;
     error_set(&error,
@@ -34,6 +55,7 @@ static void *watch(void *unused) {
 
 struct activity *watchdog_start(int rank, double silence_seconds) {
     watchdog.activity.phase = "starting";
+    activity_adopt(&watchdog.activity);
     watchdog.rank = rank;
     watchdog.silence_seconds = silence_seconds;
     pthread_t thread;

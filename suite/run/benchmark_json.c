@@ -67,7 +67,7 @@ static json_t *benchmark_of(const struct stored_row *row, size_t index) {
 bool benchmark_json_write(const struct stored_run *run, const char *path, struct error *error) {
     json_t *benchmarks = json_array();
     FOR_EVERY_ROW (row, run) {
-        if (row->file != RUN_TOGETHER)
+        if (row->file == RUN_RESULTS || row->file == RUN_CEILINGS)
             json_array_append_new(benchmarks, benchmark_of(row, json_array_size(benchmarks)));
     }
     json_t *root = json_pack("{s:o, s:o}", "context", context_of(run), "benchmarks", benchmarks);

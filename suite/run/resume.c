@@ -3,8 +3,6 @@
 #include "harness/machine/identity.h"
 #include "harness/record/progress_file.h"
 #include "harness/record/runs.h"
-#include "harness/run/resumed.h"
-#include "suite/run/run_arguments.h"
 
 #include <errno.h>
 #include <glib.h>
@@ -17,7 +15,8 @@ static bool agrees(const struct resumption *resumption, const char *key, const c
     return !recorded || text_equal(recorded, value);
 }
 
-bool resumption_read(const char *folder, struct resumption *resumption, struct error *error) {
+bool resumption_read(const char *folder, bool is_over_mpi, struct resumption *resumption,
+                     struct error *error) {
     if (access(folder, F_OK) != 0)
         return FAIL(error, "cannot open %s: %s", folder, strerror(errno));
     const bool ruled = !stored_is_run(folder);
@@ -35,12 +34,16 @@ bool resumption_read(const char *folder, struct resumption *resumption, struct e
     if (!text)
         return FAIL(error, "%s does not say how it was started; start it again in a new folder",
                     folder);
-    if (!text_starts_with(text, "archbench run") ||
-        !g_shell_parse_argv(text, NULL, &resumption->words, NULL))
+    enum { LAUNCHER_WORDS = 3 };
+    const bool was_over_mpi = g_str_has_prefix(text, "mpirun -n ");
+    const int first = was_over_mpi ? LAUNCHER_WORDS : 0;
+    int count = 0;
+    if (!g_shell_parse_argv(text, &count, &resumption->words, NULL) || count < first + 2 ||
+        !text_equal(resumption->words[first + 1], "run"))
         return FAIL(error, "%s was not made by `archbench run`; start it again", folder);
-    resumption->arguments.command_line = resumption->words;
-    return arguments_parse("run", run_option_table, NULL, resumption->words + 2,
-                           &resumption->arguments, error);
+    resumption->command_line = resumption->words + first;
+    return was_over_mpi == is_over_mpi ||
+           FAIL(error, "%s was made by %s; resume it with that", folder, *resumption->command_line);
 }
 
 bool resumption_fits(const struct resumption *resumption, const struct active_run *run,
@@ -48,10 +51,9 @@ bool resumption_fits(const struct resumption *resumption, const struct active_ru
     if (!agrees(resumption, "program_hash", program_hash(NULL)))
         return FAIL(error, "%s was begun by another build of archbench; use that, or start again",
                     resumption->first);
-    return agrees(resumption, "schedule_hash",
-                  schedule_hash(run->schedule, run->request, run->inventory)) ||
+    return agrees(resumption, "schedule_hash", run->schedule_hash) ||
            FAIL(error,
-                "the devices, threads or input files are not those that %s was begun with; "
+                "the devices, threads, ranks or input files are not those that %s was begun with; "
                 "restore them, or start again",
                 resumption->first);
 }

@@ -5,13 +5,14 @@
 #include "suite/terminal/command.h"
 
 struct resumption {
-    const char *first; /* DIR, or under rules its run-1 */
-    char **words;      /* ending with NULL */
-    struct arguments arguments;
+    const char *first;   /* DIR, or under rules its run-1 */
+    char **words;        /* ending with NULL */
+    char **command_line; /* those from the program's name on */
 };
 
-/* It is zeroed, and must stay where it is. The caller frees `words` with g_strfreev. */
-bool resumption_read(const char *folder, struct resumption *resumption, struct error *error);
+/* It is zeroed. The caller frees `words` with g_strfreev. */
+bool resumption_read(const char *folder, bool is_over_mpi, struct resumption *resumption,
+                     struct error *error);
 
 /* Whether what would be measured now continues that run. */
 bool resumption_fits(const struct resumption *resumption, const struct active_run *run,

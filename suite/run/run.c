@@ -2,6 +2,7 @@
 #include "base/list.h"
 #include "harness/machine/launcher.h"
 #include "harness/measure/idle.h"
+#include "harness/run/resumed.h"
 #include "suite/run/earlier_picks.h"
 #include "suite/run/resume.h"
 #include "suite/run/run_path.h"
@@ -67,11 +68,17 @@ static enum exit_status check_and_run(const struct arguments *arguments,
         earlier_picks_load(&chosen, &earlier, &error) &&
         schedule_define(schedule, &chosen.request, &error))
         inventory = inventory_take(chosen.devices, &chosen.device_options, &error);
+    if (inventory && !text_is_set(chosen.devices))
+        inventory_spare_repeats(inventory);
     struct active_run run = {&chosen.request, schedule, inventory, chosen.options};
+    if (inventory)
+        run.schedule_hash = schedule_hash(schedule, &chosen.request, inventory);
     const bool ready = inventory && schedule_assign(schedule, &chosen.request, inventory, &error) &&
                        check_shape(schedule, chosen.options.shape, &error) &&
                        check_watts(&chosen.options, inventory, &error) &&
                        (!resumption || resumption_fits(resumption, &run, &error));
+    for (size_t i = 0; i < schedule->step_count; i++)
+        run.surveys |= problem_is_survey(schedule->steps[i].problem);
     const enum exit_status status =
         ready
             ? run_carry_out(&run, &chosen,
@@ -93,9 +100,13 @@ static enum exit_status run_benchmarks(const struct arguments *arguments) {
     if (!folder)
         return check_and_run(arguments, NULL, NULL);
     struct resumption resumption = {0};
-    const enum exit_status status = resumption_read(folder, &resumption, &error)
-                                        ? check_and_run(&resumption.arguments, &resumption, folder)
-                                        : complain(EXIT_BAD_INPUT, &error);
+    struct arguments earlier = {0};
+    bool read = resumption_read(folder, false, &resumption, &error);
+    earlier.command_line = resumption.command_line;
+    read = read && arguments_parse("run", run_option_table, NULL, resumption.command_line + 2,
+                                   &earlier, &error);
+    const enum exit_status status =
+        read ? check_and_run(&earlier, &resumption, folder) : complain(EXIT_BAD_INPUT, &error);
     g_strfreev(resumption.words);
     return status;
 }

@@ -88,7 +88,7 @@ static enum exit_status measure_all(struct active_run *run, const struct run_arg
                                     struct stored_runs *stored, struct error *error) {
     const struct run_start start = {
         program_hash(NULL), quote_command_line(front_end.program, front_end.command_line, false),
-        run->options.together};
+        run->options.together, run->surveys};
     struct repetition repetition = {0, batch_of(chosen)};
     enum exit_status status = EXIT_OK;
     while (status == EXIT_OK &&

@@ -3,7 +3,6 @@
 #include "harness/machine/machine.h"
 #include "harness/machine/other_runs.h"
 #include "harness/measure/turns.h"
-#include "harness/run/resumed.h"
 
 #include <glib.h>
 #include <string.h>
@@ -49,9 +48,7 @@ void record_run(const struct active_run *run, const struct run_arguments *chosen
         run_folder_add_fact(run->folder, "rules_batch", repetition->batch);
         run_folder_add_fact(run->folder, "rules_run", text_exact((double)repetition->number));
     }
-    if (run->schedule)
-        run_folder_add_fact(run->folder, "schedule_hash",
-                            schedule_hash(run->schedule, run->request, run->inventory));
+    run_folder_add_fact(run->folder, "schedule_hash", run->schedule_hash);
     machine_describe(run->inventory, (struct fact_sink){add_fact, run->folder});
     run_folder_add_fact(run->folder, "papi.library", run->options.counters.library);
     run_folder_add_fact(run->folder, "papi.missing", run->options.counters.missing.message);

@@ -236,7 +236,8 @@ static bool any_has_flag(struct stored_rows rows, enum flag flag) {
 
 static void print_reasons(struct stored_rows rows) {
     FOR_EACH (row, rows) {
-        if (!row->ok || flags_effect(row->flags) >= EFFECT_TOLD)
+        if ((!row->ok || flags_effect(row->flags) >= EFFECT_TOLD) &&
+            !(row->file == RUN_SURVEY && text_equal(row->device, "node")))
             printf("%s on %s%s: %s\n", row->name, row->device,
                    row->file == RUN_TOGETHER ? ", together" : "", row->reason);
     }
@@ -265,6 +266,7 @@ void summary_print_figures(const struct stored_run *run, bool of_every_row) {
             print_trace_cost(row);
     }
     find_crossovers(run, (struct remark_sink){print_sentence});
+    find_surveys(run, (struct remark_sink){print_sentence});
 }
 
 static void print_notes(const struct stored_run *run) {
@@ -285,6 +287,7 @@ static void print_notes(const struct stored_run *run) {
     print_reasons(run->ceilings);
     print_reasons(run->results);
     print_reasons(run->together);
+    print_reasons(run->survey);
 }
 
 void summary_print_long(const struct stored_run *run) {

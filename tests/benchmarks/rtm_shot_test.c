@@ -27,9 +27,12 @@ static void write_two_layers(const char *path, double upper, double lower) {
     write_array(path, model, DEPTH, WIDTH);
 }
 
+static const char *const schemes[] = {"edges",     "store",      "compress",
+                                      "subsample", "checkpoint", "random"};
+enum { SCHEME_COUNT = COUNT_OF(schemes) };
+
 static void expect_every_scheme_right(const char *grid) {
-    static const char *const schemes[] = {"store", "compress", "subsample", "checkpoint", "random"};
-    for (size_t i = 0; i < 3 * COUNT_OF(schemes); i++) {
+    for (size_t i = 0; i < 3UL * SCHEME_COUNT; i++) {
         const char *settings =
             text_format("%s medium=%s scheme=%s", grid,
                         ((const char *[]){"iso", "vti", "tti"})[i % 3], schemes[i / 3]);
@@ -59,8 +62,11 @@ Test(rtm_shot, schemes_trade_storage_for_error_and_report_both) {
     const struct array stored = migrate("--input model.npy --set steps=600 --set scheme=store");
     const double storage = figure("storage_bytes");
     cr_expect_eq(storage, 4.0 * WIDTH * DEPTH * 600);
-    cr_expect_eq(rms_gap(stored, migrate("--input model.npy --set steps=600")), 0);
+    cr_expect_eq(
+        rms_gap(stored, migrate("--input model.npy --set steps=600 --set scheme=checkpoint")), 0);
     cr_expect_lt(figure("storage_bytes"), storage / 4);
+    cr_expect_lt(rms_gap(stored, migrate("--input model.npy --set steps=600")), 1e-5);
+    cr_expect_eq(figure("storage_bytes"), 4.0 * ((WIDTH + 8) * (DEPTH + 8) - WIDTH * DEPTH) * 598);
 
     static const char *const lossy[] = {"compress", "subsample", "random"};
     for (size_t i = 0; i < COUNT_OF(lossy); i++) {
@@ -157,18 +163,49 @@ Test(rtm_shot, a_tilt_that_changes_sharply_is_named_when_the_wavefield_blows_up)
 }
 
 Test(rtm_shot, a_scheme_that_needs_too_much_memory_names_those_that_fit) {
-    expect_refusal("run rtm-shot --device cpu --set scheme=store --set nx=3000 --set ny=1 --set "
-                   "nz=3000 --set steps=20000",
+    expect_refusal("run rtm-shot --device cpu --set scheme=store --set nx=6000 --set ny=1 --set "
+                   "nz=6000 --set steps=8000 --set device_memory=1 --set host_memory=0",
                    "it fits with --set scheme=");
     const struct reply reply =
         shell("archbench run rtm-shot --size tiny --device cpu --set scheme=compress" BRIEFLY);
     expect_contains(reply.err, "rtm-shot with scheme=compress on cpu needs ");
 }
 
-Test(rtm_shot, a_survey_shows_how_far_it_is) {
-    need_program("script");
-    expect_contains(succeed("CARD0=0.5 TERM=xterm script -qec 'archbench-cards run rtm-shot --size "
-                            "tiny --device card0 "
-                            "--set shots=3 --save --out run" BRIEFLY "' /dev/null"),
-                    " left  rtm-shot on card0: saving, 50 % done");
+Test(rtm_shot, what_outgrows_the_device_goes_to_the_host_and_then_to_disk) {
+    for (size_t i = 0; i < SCHEME_COUNT - 1; i++)
+        expect_right_everywhere(
+            "rtm-shot", NULL,
+            text_format("nx=45 ny=1 nz=33 steps=257 scheme=%s device_memory=0 host_memory=2e-5",
+                        schemes[i]));
+    const struct array resident = migrate("--size tiny --set scheme=store");
+    cr_expect_eq(rms_gap(resident, migrate("--size tiny --set scheme=store --set "
+                                           "device_memory=0.001 --set host_memory=0.001")),
+                 0);
+    const double snapshot = 4.0 * 27 * 11 * 19;
+    cr_expect_eq(figure("host_bytes"), 1e6);
+    cr_expect_eq(figure("disk_bytes"), (141 - floor(1e6 / snapshot)) * snapshot - 1e6);
+    succeed("grep -q spilled run/results.csv");
+}
+
+Test(rtm_shot, a_full_disk_is_an_error_that_names_it) {
+    expect_reply("mkdir scratch; trap '' XFSZ; ulimit -f 1000; TMPDIR=scratch archbench run "
+                 "rtm-shot --size tiny "
+                 "--device cpu --set device_memory=0 --set host_memory=0" BRIEFLY,
+                 1, "in scratch: File too large; set TMPDIR to a folder with room");
+    cr_expect_str_empty(succeed("ls scratch"));
+}
+
+/* The reference steps every point. A dt at its limit and short waves are the fastest on the grid.
+ */
+Test(rtm_shot, no_wave_outruns_the_box_that_is_stepped) {
+    static const char *const settings[] = {"dt=0.00184 frequency=50", "dt=0.0003 frequency=70",
+                                           "medium=tti frequency=50"};
+    static double model[150 * 400];
+    for (size_t i = 0; i < COUNT_OF(model); i++)
+        model[i] = i / 400 < 20 ? 3000 : 2900;
+    write_array("fast.npy", model, 150, 400);
+    for (size_t i = 0; i < COUNT_OF(settings); i++)
+        expect_right(solved_problem(case_named("rtm-shot"), "fast.npy",
+                                    text_format("steps=600 %s", settings[i])),
+                     (struct test_devices){1, devices_of("cpu").items}, false);
 }

@@ -101,6 +101,11 @@ static struct figure node_figure(const struct offer *offer, const struct stored_
 static void take_shot_rate(struct projected_node *node, struct shot_rate shot) {
     memcpy(node->shot_rates, shot.rates, sizeof shot.rates);
     node->source = shot.measured ? "measured" : "scaled";
+    if (shot.survey) {
+        node->watts =
+            shot.survey->watts / fmax(stored_fact_number(shot.survey->run, "mpi.hosts"), 1);
+        node->remarks = text_format("from a survey of %.0f shots", shot.survey->shots);
+    }
     if (shot.far)
         text_add(&node->remarks, "; ",
                  "no grid near this size was measured: run rtm-shot at one to narrow the range");
@@ -163,6 +168,20 @@ static void add_host_of_job(const struct stored_row *row, struct projected_nodes
         text_add(&node->name, ", ", "%s", row->device_name);
 }
 
+static void add_host_of_survey(const struct stored_row *row, const double *survey,
+                               struct projected_nodes *nodes) {
+    for (int medium = 0; medium < MEDIA && survey[SURVEY_SCHEME] != SCHEME_THESIS; medium++) {
+        const struct shot_rate rate = survey_rate_of(row, survey_shot(survey, medium));
+        if (!(rate.rates[MIDDLE] > 0))
+            continue;
+        struct projected_node *node =
+            nodes_add(nodes, text_format("%s, %g ranks", row->run->name, row->ranks),
+                      text_format("rtm-%s", medium_names[medium]), "measured");
+        take_shot_rate(node, rate);
+        remark_on_power(node, row->energy_source);
+    }
+}
+
 void nodes_from_runs(const struct stored_runs *runs, const double *survey,
                      struct projected_nodes *nodes) {
     struct stored_runs alone = {0};
@@ -191,6 +210,10 @@ void nodes_from_runs(const struct stored_runs *runs, const double *survey,
                 is_new = used.items[j] != row;
             if (is_new)
                 add_host_of_job(row, nodes);
+        }
+        FOR_EACH (row, runs->items[i]->survey) {
+            if (*stored_fact(runs->items[i], "mpi.ranks"))
+                add_host_of_survey(row, survey, nodes);
         }
     }
     offers_free(&offers);

@@ -38,9 +38,18 @@ static struct shot_outline outline_of(const struct stored_row *row) {
         {parameter_of(row, "nx"), parameter_of(row, "ny"), parameter_of(row, "nz")},
         parameter_of(row, "border"),
         parameter_of(row, "steps"),
-        medium_of_row(row),
+        is_shot(row) ? choice_of(row, "medium", medium_names) : medium_of_case(row->name),
         (enum scheme)choice_of(row, "scheme", survey_schemes),
-        parameter_of(row, "every")};
+        parameter_of(row, "every"),
+        row->case_version >= 2 ? row_figure(row, "cells_a_step") : INFINITY,
+        row->file == RUN_SURVEY ? 0.5 : 0.5 / parameter_of(row, "shots")};
+}
+
+/* The cost is of receivers all over the top, and of cubes. */
+static bool is_as_outlined(const struct stored_row *row) {
+    const struct shot_cost cost = shot_cost(outline_of(row));
+    return cost.work == row->work && cost.updates > 0 &&
+           (row->case_version < 2 || !*row_parameter(row, "records"));
 }
 
 static bool is_that_shot(const struct stored_row *row, struct shot_outline shot) {
@@ -48,6 +57,7 @@ static bool is_that_shot(const struct stored_row *row, struct shot_outline shot)
     return is_shot(row) && own.medium == shot.medium && own.scheme == shot.scheme &&
            own.size[X] == shot.size[X] && own.size[Y] == shot.size[Y] &&
            own.size[Z] == shot.size[Z] && own.border == shot.border && own.steps == shot.steps &&
+           fabs(own.cells_a_step / shot.cells_a_step - 1) < 0.01 &&
            shot_cost(own).work == row->work &&
            (own.scheme != SCHEME_SUBSAMPLE || own.every == shot.every);
 }
@@ -67,9 +77,10 @@ static struct step step_of(const struct stored_row *row, struct figure figure, e
     const struct shot_outline outline = outline_of(row);
     const double work = row->work;
     const struct shot_cost cost =
-        is_shot(row) ? shot_cost(outline) : (struct shot_cost){work, fmax(outline.steps, 1), work};
-    /* A model of oblong cells is migrated on another grid than its parameters tell. */
-    return (struct step){cost.work == work ? cost.updates / cost.propagations : NAN,
+        is_shot(row) ? shot_cost(outline)
+                     : (struct shot_cost){work, fmax(outline.steps, 1), .updates = work};
+    const bool tells = !is_shot(row) || (is_as_outlined(row) && !row_has(row, FLAG_SPILLED));
+    return (struct step){tells ? cost.updates / cost.propagations : NAN,
                          work / figure.rate / cost.propagations,
                          figure.low / figure.rate,
                          figure.high / figure.rate,
@@ -102,6 +113,20 @@ static void drop_other_schemes(struct steps *steps) {
     free(dropped);
 }
 
+/* A CPU's shots take several steps in a pass, and may outrun the bare stencil at any size. */
+static void drop_slower_stencils(struct steps *steps) {
+    double least = INFINITY;
+    FOR_EACH (step, *steps)
+        least =
+            step->of_shot && !step->flattered ? fmin(least, step->seconds / step->points) : least;
+    size_t kept = 0;
+    for (size_t i = 0; i < steps->count; i++) {
+        const struct step step = steps->items[kept] = steps->items[i];
+        kept += step.of_shot || step.seconds / step.points <= least;
+    }
+    steps->count = kept;
+}
+
 static struct steps measured_steps(const struct offer *offer, const struct stored_device *device,
                                    struct shot_outline shot) {
     struct steps steps = {0};
@@ -116,6 +141,7 @@ static struct steps measured_steps(const struct offer *offer, const struct store
         }
     }
     drop_other_schemes(&steps);
+    drop_slower_stencils(&steps);
     if (steps.count > 0)
         qsort(steps.items, steps.count, sizeof *steps.items, fewest_points_first);
     return steps;
@@ -164,8 +190,40 @@ static void add_device(struct shot_rate *total, const struct steps *steps, struc
     total->far |= doubt > 1;
 }
 
+/* A survey has what each shot costs beside its kernels, and what the devices lose together. */
+struct shot_rate survey_rate_of(const struct stored_row *survey, struct shot_outline shot) {
+    const struct shot_outline own = outline_of(survey);
+    if (!survey->ok || !text_equal(survey->device, "node") || row_is_emulated(survey) ||
+        !text_equal(survey->variant, "tuned") || own.medium != shot.medium ||
+        !(own.cells_a_step > 0))
+        return (struct shot_rate){{NAN, NAN, NAN}};
+    const double rate = survey->rate / fmax(stored_fact_number(survey->run, "mpi.hosts"), 1);
+    if (is_that_shot(survey, shot))
+        return (struct shot_rate){{rate, rate, rate}, .measured = true, .survey = survey};
+    const struct shot_cost from = shot_cost(own);
+    const struct shot_cost to = shot_cost(shot);
+    const double scaled =
+        is_as_outlined(survey) ? rate * from.updates / from.work * to.work / to.updates : NAN;
+    const bool far = fabs(log(to.updates / from.updates)) > log(FAR);
+    const double doubt = far ? MOST_GAIN_IN_CACHE : 1;
+    return (struct shot_rate){
+        {scaled * (1 - SCALING_ERROR) / doubt, scaled, scaled * (1 + SCALING_ERROR) * doubt},
+        .far = far,
+        survey};
+}
+
 struct shot_rate shot_rate_of(const struct offer *offer, const struct figure *node,
                               struct shot_outline shot) {
+    struct shot_rate surveyed = {{NAN, NAN, NAN}};
+    for (size_t i = 0; i < offer->count; i++) {
+        FOR_EACH (row, offer->items[i]->survey) {
+            const struct shot_rate rate = survey_rate_of(row, shot);
+            if (rate.rates[MIDDLE] > 0 && !rate.far && !surveyed.measured)
+                surveyed = rate;
+        }
+    }
+    if (surveyed.survey)
+        return surveyed;
     for (size_t i = 0; i < offer->count; i++) {
         FOR_EACH (row, offer->items[i]->results) {
             const struct figure figure = is_that_shot(row, shot)

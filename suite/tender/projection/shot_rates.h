@@ -11,7 +11,11 @@ struct shot_rate {
     double rates[ENDS]; /* of the case's work; NaN if the node has no row of that medium */
     bool measured;      /* that very shot */
     bool far;           /* from every size that was measured */
+    const struct stored_row *survey; /* that it is from; or NULL */
 };
+
+/* Of one host, from any line of survey.csv. */
+struct shot_rate survey_rate_of(const struct stored_row *survey, struct shot_outline shot);
 
 /* `node` is any figure of the node in that medium; it tells what its devices lose together. */
 struct shot_rate shot_rate_of(const struct offer *offer, const struct figure *node,

@@ -11,7 +11,8 @@
 const char *const survey_schemes[SCHEME_THESIS + 2] = {
     [SCHEME_STORE] = "store",         [SCHEME_COMPRESS] = "compress",
     [SCHEME_SUBSAMPLE] = "subsample", [SCHEME_CHECKPOINT] = "checkpoint",
-    [SCHEME_RANDOM] = "random",       [SCHEME_THESIS] = "thesis"};
+    [SCHEME_RANDOM] = "random",       [SCHEME_EDGES] = "edges",
+    [SCHEME_THESIS] = "thesis"};
 
 const struct parameter survey_keys[SURVEY_KEYS + 1] = {
     [SURVEY_NX] = WHOLE("nx", "points of a shot's grid along x", 4096),
@@ -24,10 +25,11 @@ const struct parameter survey_keys[SURVEY_KEYS + 1] = {
     [SURVEY_SAMPLES] = WHOLE("samples", "in a trace", 3000),
     [SURVEY_SCHEME] = {"scheme",
                        "one of rtm-shot's, or thesis",
-                       {SCHEME_CHECKPOINT},
+                       {SCHEME_EDGES},
                        .choices = survey_schemes},
     [SURVEY_BORDER] = {"border", "absorbing cells on each side", {48}, RTM_REACH, 1000},
     [SURVEY_EVERY] = {"every", "steps between those that subsample keeps", {4}, 4, 1000},
+    [SURVEY_CELLS_A_STEP] = AMOUNT("cells_a_step", "that the fastest wave moves", 0.3, 0.001, 1),
     [SURVEY_IMAGE_EVERY] = WHOLE("image_every", "steps between the wavefields that are kept", 4),
     [SURVEY_IMAGE_REDUCTION] =
         AMOUNT("image_reduction", "points for each one that is kept", 32, 1, 1e9),
@@ -82,7 +84,9 @@ struct shot_outline survey_shot(const double *survey, int medium) {
                                  survey[SURVEY_STEPS],
                                  medium,
                                  (enum scheme)survey[SURVEY_SCHEME],
-                                 survey[SURVEY_EVERY]};
+                                 survey[SURVEY_EVERY],
+                                 survey[SURVEY_CELLS_A_STEP],
+                                 0.5};
 }
 
 double survey_shot_work(const double *survey) {

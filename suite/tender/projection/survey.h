@@ -16,6 +16,7 @@ enum survey_key {
     SURVEY_SCHEME,
     SURVEY_BORDER,
     SURVEY_EVERY,
+    SURVEY_CELLS_A_STEP,
     SURVEY_IMAGE_EVERY,
     SURVEY_IMAGE_REDUCTION,
     SURVEY_CONCURRENT,
@@ -32,7 +33,7 @@ enum survey_key {
 extern const struct parameter survey_keys[SURVEY_KEYS + 1];
 
 /* After those of rtm-shot: the bare stencil, with the source wavefield on disk. */
-enum { SCHEME_THESIS = SCHEME_RANDOM + 1 };
+enum { SCHEME_THESIS = SCHEME_EDGES + 1 };
 extern const char *const survey_schemes[SCHEME_THESIS + 2];
 
 /* How far a shot may be from what is scaled to it. */

@@ -3,6 +3,7 @@
 #include "harness/machine/other_runs.h"
 #include "tests/support/arrays.h"
 #include "tests/support/devices.h"
+#include "tests/support/migrations.h"
 #include "tests/support/shell.h"
 
 #include <stdlib.h>
@@ -102,7 +103,9 @@ Test(mpi, what_cannot_be_run_is_refused_once) {
     expect_refused("--size tiny --set ny=11 --split 1x3x1", "11 points along y");
     expect_refused("--split 2x2x1", "4 parts, but there are 3 ranks");
     expect_refused("heat", "heat does not run over MPI");
-    expect_refused("rtm-iso --variant fused", "no stencil runs over MPI with the variant 'fused'");
+    expect_refused("rtm-iso --variant fused", "no case runs over MPI with the variant 'fused'");
+    expect_refused("rtm-shot --split 3x1x1", "each rank migrates whole shots");
+    expect_refused("--device cpu --halos direct", "--halos direct needs a CUDA device");
     expect_refused("--together", "--together does not apply");
 }
 
@@ -133,6 +136,44 @@ Test(mpi, a_sweep_has_strong_and_weak_scaling_and_the_phases_add_up) {
     cr_expect_float_eq(sum / csv_cell_number(&results, 4, "seconds"), 1, 1e-6);
     succeed("cd run/plots && test -s scaling-strong.svg -a -s scaling-weak.svg -a -s phases.svg");
     succeed(CHECK_ROWS("run") " && archbench project run | grep -E 'that of 4 ranks|were crowded'");
+}
+
+#define SURVEY " --input model.npy --set steps=300 --set shots=24 "
+#define OVER_RANKS "3 archbench-mpi run rtm-shot --device cpu --save --out ranks" SURVEY BRIEFLY
+
+static struct array stack_of_one_process(void) {
+    static double model[30 * 61];
+    for (size_t i = 0; i < COUNT_OF(model); i++)
+        model[i] = i / 61 < 15 ? 2000 : 2600;
+    write_array("model.npy", model, 30, 61);
+    return migrate(SURVEY);
+}
+
+Test(mpi, a_survey_over_ranks_gives_the_stack_of_one_process_and_a_projection) {
+    need_mpi();
+    const struct array stack = stack_of_one_process();
+    expect_contains(succeed(MPIRUN OVER_RANKS), "24 over 3 ranks");
+    cr_expect_lt(rms_gap(stack, read_array("ranks/outputs/rtm-shot/cpu/image.npy")), 1e-6);
+    const struct csv_table survey = read_csv("ranks/survey.csv");
+    const struct csv_table plan = csv_from(
+        0, "archbench project ranks --csv --set nx=61 --set ny=1 --set nz=30 --set steps=300 "
+           "--set border=42 --set cells_a_step=0.26 --set shots=1e9 --set days=1");
+    cr_expect_eq(csv_cell_number(&plan, 0, "nodes"),
+                 ceil(1e9 / 24 / csv_cell_number(&survey, 0, "shots_per_hour")));
+}
+
+Test(mpi, a_survey_resumes_on_as_many_ranks) {
+    need_mpi();
+    const struct array stack = stack_of_one_process();
+    expect_reply(MPIRUN OVER_RANKS "& until test -e ranks/results.csv; do kill -0 $! || exit; "
+                                   "sleep 0.01; done; touch ranks/outputs; wait $!",
+                 1, "--resume finishes the run");
+    expect_refusal("run --resume ranks", "was made by archbench-mpi");
+    expect_reply(MPIRUN "2 archbench-mpi run --resume ranks", 2,
+                 "ranks or input files are not those");
+    succeed("rm ranks/outputs && " MPIRUN "3 archbench-mpi run --resume ranks");
+    cr_expect_lt(rms_gap(stack, read_array("ranks/outputs/rtm-shot/cpu/image.npy")), 1e-6);
+    cr_expect_eq(read_csv("ranks/results.csv").row_count, 1);
 }
 
 Test(mpi, ranks_take_processors_of_their_own) {

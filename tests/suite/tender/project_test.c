@@ -1,5 +1,8 @@
+#include "backends/backend.h"
 #include "base/sizes.h"
 #include "base/text.h"
+#include "benchmarks/rtm/shot_plan.h"
+#include "harness/measure/prepared_job.h"
 #include "suite/tender/projection/codesign.h"
 #include "suite/tender/projection/roof_shares.h"
 #include "tests/support/devices.h"
@@ -130,28 +133,32 @@ Test(project, a_forecast_covers_what_a_data_sheet_leaves_open) {
     expect_near(&table, "=sibling", "heat", "bandwidth_bound", 2e11, EXACTLY);
 }
 
-#define H100 "archbench project --csv \"$SOURCE\"/results/reference/h100-host "
+#define H100 "archbench project --csv \"$SOURCE\"/tests/harness/record/format-1-h100 "
 #define STANDARD_SHOT "--set nx=256 --set ny=256 --set nz=128 --set steps=300 "
 
 Test(project, a_survey_of_measured_shots_takes_their_time) {
-    const struct csv_table rows =
-        csv_from(0, "cat \"$SOURCE\"/results/reference/h100-host/results.csv");
-    double shots_a_second = 0;
-    for (size_t row = 0; row < rows.row_count; row++) {
-        if (text_equal(csv_cell(&rows, row, "case"), "rtm-shot") &&
-            text_has_word("cpu cuda0", csv_cell(&rows, row, "device")))
-            shots_a_second += 1 / csv_cell_number(&rows, row, "seconds");
-    }
-    const struct csv_table table = csv_from(0, H100 STANDARD_SHOT "--set shots=3e6 --set days=1");
-    cr_expect_eq(csv_cell_number(&table, 0, "nodes"), ceil(3e6 / 86400 / shots_a_second));
+    succeed("archbench run rtm-shot --size tiny --device cpu --out run" BRIEFLY);
+    const struct csv_table row = read_csv("run/results.csv");
+    const struct csv_table table = csv_from(
+        0, "archbench project run --csv --set nx=27 --set ny=11 --set nz=19 --set steps=141 "
+           "--set border=5 --set shots=1e9 --set days=1");
+    cr_expect_eq(csv_cell_number(&table, 0, "nodes"),
+                 ceil(1e9 / 86400 * csv_cell_number(&row, 0, "seconds")));
     cr_expect_str_eq(csv_cell(&table, 0, "source"), "measured");
-    cr_expect_str_eq(csv_cell(&table, 1, "source"), "scaled");
+}
 
-    succeed("cp -r \"$SOURCE\"/results/reference/h100-host bare && rm bare/samples.csv && sed -i "
-            "/,rtm-shot,/d bare/results.csv");
-    const struct csv_table bare = csv_from(0, "archbench project --csv bare " STANDARD_SHOT);
-    cr_expect_float_eq(csv_cell_number(&bare, 0, "shot_seconds") * shots_a_second, 1, 0.2);
-    cr_expect_str_eq(csv_cell(&bare, 0, "source"), "scaled");
+/* Those shots stepped every point, so a wave that is everywhere at once gives their time again. */
+Test(project, a_shot_of_the_first_version_is_counted_as_it_ran) {
+    const struct csv_table rows =
+        csv_from(0, "grep -E '^format|,rtm-shot,.*,cuda0,' "
+                    "\"$SOURCE\"/tests/harness/record/format-1-h100/results.csv");
+    const struct shot_cost cost = shot_cost((struct shot_outline){
+        {256, 256, 128}, 48, 300, RTM_ISO, SCHEME_CHECKPOINT, 4, INFINITY, 0.5});
+    cr_expect_float_eq(cost.updates / 174e9 / csv_cell_number(&rows, 0, "seconds"), 1, 0.2);
+    const struct csv_table table = csv_from(0, H100 STANDARD_SHOT "--set scheme=checkpoint");
+    cr_expect_str_eq(csv_cell(&table, 0, "source"), "scaled");
+    cr_expect_lt(csv_cell_number(&table, 0, "shot_seconds"),
+                 csv_cell_number(&rows, 0, "seconds") / 3);
 }
 
 Test(project, a_shot_must_fit_the_cards_that_run_it) {
@@ -163,33 +170,61 @@ Test(project, a_shot_must_fit_the_cards_that_run_it) {
     cr_expect_eq(csv_cell_number(&whole, 0, "storage_bytes"), 120e6 + 2 * volume);
 }
 
-static double kernel_calls(const char *prefix) {
-    const struct csv_table kernels = read_csv("run/kernels.csv");
-    double calls = 0;
-    for (size_t row = 0; row < kernels.row_count; row++)
-        calls += text_starts_with(csv_cell(&kernels, row, "kernel"), prefix)
-                     ? csv_cell_number(&kernels, row, "calls")
-                     : 0;
-    return calls;
+static double stepped_points, launches;
+
+static bool count_points(struct device *device, const struct program *program, void *kernel,
+                         const struct launch *launch) {
+    const struct rtm_sweep *sweep = launch->arguments;
+    (void)device;
+    (void)program;
+    (void)kernel;
+    double points = text_starts_with(launch->kernel, "rtm_");
+    for (int axis = X; points > 0 && axis <= Z; axis++)
+        points *= sweep->end[axis] - sweep->first[axis];
+    stepped_points += points;
+    launches += points > 0;
+    return true;
 }
 
+/* The kernels are only counted, so it needs no reference. */
 Test(project, a_shot_is_counted_as_each_scheme_runs_it) {
+    struct device device;
+    cr_assert(device_open(&device, devices_of("cpu").items));
+    struct backend counting = *device.backend;
+    counting.launch = count_points;
+    device.backend = &counting;
     for (int scheme = 0; scheme < SCHEME_THESIS; scheme++) {
-        succeed("rm -rf run && archbench run rtm-shot --size small --device cpu --out run --set "
-                "scheme=%s" BRIEFLY,
-                survey_schemes[scheme]);
-        const struct shot_cost cost = shot_cost(
-            (struct shot_outline){{64, 64, 32}, 12, 150, RTM_ISO, (enum scheme)scheme, 4});
-        const struct csv_table results = read_csv("run/results.csv");
-        const char *kept = strstr(csv_cell(&results, 0, "figures"), "storage_bytes=");
-        cr_assert(kept);
-        cr_expect_eq(cost.work, csv_cell_number(&results, 0, "work"));
-        cr_expect_float_eq(cost.propagations / kernel_calls("rtm_"), 1, 0.02, "%s: %g",
-                           survey_schemes[scheme], cost.propagations);
-        /* The device pads its rows, which shows on so small a grid. */
-        cr_expect_float_eq(cost.kept_bytes / strtod(strchr(kept, '=') + 1, NULL), 0.8, 0.2001,
-                           "%s: %g %s", survey_schemes[scheme], cost.kept_bytes, kept);
+        const char *settings[] = {text_format("scheme=%s", survey_schemes[scheme])};
+        struct problem problem;
+        struct error error;
+        cr_assert(
+            problem_define(&(struct request){case_named("rtm-shot"), SIZE_SMALL, NULL, settings, 1},
+                           &problem, &error) &&
+            problem_share(&problem, &error));
+        struct prepared_job prepared;
+        launches = stepped_points = 0;
+        job_open(&prepared, &device, &problem, problem.variants, NULL);
+        job_use_shape(&prepared, "");
+        job_run(&prepared, 1);
+        const struct shot_cost cost = shot_cost((struct shot_outline){
+            {64, 64, 32}, 12, 150, RTM_ISO, (enum scheme)scheme, 4, 0.3, 0.5});
+        const char *name = survey_schemes[scheme];
+        cr_expect_eq(cost.work, problem.bench->count(&problem, problem.variants).units);
+        cr_expect_eq(cost.propagations, launches, "%s: %g, not %g", name, cost.propagations,
+                     launches);
+        cr_expect_float_eq(cost.stepped / stepped_points, 1, 0.001, "%s: %g", name,
+                           cost.stepped / stepped_points);
+        /* Of a second medium, the device also holds the halo. */
+        const double kept = cost.kept_bytes / (double)shot_storage_bytes(&problem, device.info);
+        cr_expect_float_eq(kept, 1,
+                           scheme == SCHEME_RANDOM     ? 0.4
+                           : scheme == SCHEME_COMPRESS ? 0.12
+                                                       : 1e-9,
+                           "%s: %g", name, kept);
+        job_close(&prepared);
+        problem_release(&problem);
     }
+    device_close(&device);
 }
 
 Test(project, the_shipped_shares_count_work_as_the_cases_do) {
