@@ -56,7 +56,7 @@ endif()
 # For peers/side_by_side.sh.
 add_executable(archbench-inputs peers/inputs.c)
 target_link_libraries(archbench-inputs PRIVATE archbench_core)
-archbench_register(archbench-inputs WORKLOADS jitter mjpeg surf)
+archbench_register(archbench-inputs WORKLOADS jitter mjpeg rtm surf)
 add_executable(archbench-libjpeg peers/libjpeg.c)
 target_link_libraries(archbench-libjpeg PRIVATE archbench_core)
 archbench_register(archbench-libjpeg WORKLOADS mjpeg)

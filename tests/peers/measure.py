@@ -4,6 +4,7 @@ It exits with 77 if the peer is not installed.
 """
 
 import importlib
+import math
 import statistics
 import sys
 import time
@@ -24,13 +25,17 @@ def median_seconds(job, finish=lambda: None, seconds=2.0):
     return statistics.median(spent)
 
 
-def read_input(path, dtype):
-    """What archbench-inputs wrote."""
+def read_inputs(path, dtype):
+    """The arrays that archbench-inputs wrote."""
     import numpy
 
     with open(path, "rb") as file:
-        shape = [int(word) for word in file.readline().split()]
-        return numpy.fromfile(file, dtype).reshape(shape)
+        while shape := [int(word) for word in file.readline().split()]:
+            yield numpy.fromfile(file, dtype, math.prod(shape)).reshape(shape)
+
+
+def read_input(path, dtype):
+    return next(read_inputs(path, dtype))
 
 
 if __name__ == "__main__":

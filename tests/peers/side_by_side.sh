@@ -70,6 +70,7 @@ peer() {
     */fp64) likwid "peakflops_${vectors}_fma" "$((16 * threads))kB" MFlops/s ;;
     libjpeg-turbo/*) OMP_NUM_THREADS=$threads OMP_PROC_BIND=true "$build/archbench-libjpeg" ;;
     dlib/*) dlib ;;
+    */rtm-shot) python "${2,,}" "$1" "$(input "$1")" "$work/run/outputs/$1/cpu/image.npy" ;;
     */jitter | */mjpeg) python "${2,,}" "$(input "$1")" ;;
     *) python "${2,,}" "$1" ;;
     esac
@@ -123,6 +124,7 @@ cpu fp64 likwid-bench
 cpu heat Devito
 cpu rtm-iso Devito
 cpu rtm-tti Devito --set nx=256 --set ny=256 --set nz=256
+cpu rtm-shot Devito --save
 cpu mjpeg libjpeg-turbo
 cpu surf dlib --threads 1
 cpu jitter numpy

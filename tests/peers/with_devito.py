@@ -1,6 +1,7 @@
 """The stencils in Devito, with OpenMP and its own tuning of blocks."""
 
 import devito
+import devito_shot
 import numpy
 
 STEPS = 20
@@ -47,8 +48,8 @@ def tti():
     return tuned_rate(lambda **options: solver.forward(**options)[-1])
 
 
-def rate(case):
+def rate(case, *files):
     devito.configuration["language"] = "openmp"
     devito.configuration["profiling"] = "advanced"
     devito.configuration["log-level"] = "WARNING"
-    return {"heat": heat, "rtm-iso": iso, "rtm-tti": tti}[case]()
+    return {"heat": heat, "rtm-iso": iso, "rtm-tti": tti, "rtm-shot": devito_shot.rate}[case](*files)
