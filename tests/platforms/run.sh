@@ -48,6 +48,15 @@ check_intel-opencl() {
     grep -q '^opencl0.platform,OpenCL .* LINUX' "$scratch/run/machine.csv"
 }
 
+# Ubuntu 24.04 has this release, which miscompiles kernels that others get right.
+check_pocl-5() {
+    from_conda pocl5 pocl-cpu=5
+    make_in "$build" archbench
+    PATH=$tools/pocl5/bin:$PATH OCL_ICD_VENDORS=$tools/pocl5/etc/OpenCL/vendors POCL_CACHE_DIR=$scratch \
+        every_case "$build/archbench" --device opencl
+    grep -q '^opencl0.platform,.*PoCL 5' "$scratch/run/machine.csv"
+}
+
 check_other-cards() {
     from_debian clang-19 intel-opencl-icd
     from_conda rocm --no-deps rocm-device-libs=6.4
