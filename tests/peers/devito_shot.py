@@ -39,7 +39,7 @@ def rate(inputs, our_image):
     border = (squared.shape[2] - columns) // 2
     grid = devito.Grid(squared.shape, extent=tuple(size - 1 for size in squared.shape))
     model, top = inside(grid, border), inside(grid, border, top_only=True)
-    time, turn, (z, y, x) = grid.time_dim, grid.stepping_dim, grid.dimensions
+    time, turn, (_, y, x) = grid.time_dim, grid.stepping_dim, grid.dimensions
     vertical = function("vertical", squared, grid.dimensions)
     g = 1
     for dimension, values in zip(grid.dimensions, dampings, strict=True):

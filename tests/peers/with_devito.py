@@ -52,4 +52,6 @@ def rate(case, *files):
     devito.configuration["language"] = "openmp"
     devito.configuration["profiling"] = "advanced"
     devito.configuration["log-level"] = "WARNING"
-    return {"heat": heat, "rtm-iso": iso, "rtm-tti": tti, "rtm-shot": devito_shot.rate}[case](*files)
+    return {"heat": heat, "rtm-iso": iso, "rtm-tti": tti, "rtm-shot": devito_shot.rate}[case](
+        *files
+    )

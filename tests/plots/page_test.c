@@ -44,6 +44,7 @@ static void expect_figure(const char *line, int column, double value) {
 }
 
 Test(page, its_figures_are_those_of_the_csv_files) {
+    shrink_the_machine();
     cr_assert_eq(
         shell(
             "archbench-cards run heat mandelbrot rtm-iso --variant all --size tiny --sweep threads "

@@ -64,6 +64,24 @@ void leave_scratch_folder(void) {
     nftw(scratch, remove_entry, 16, FTW_DEPTH | FTW_PHYS);
 }
 
+/* In the layouts of both versions, as the kernel decides which one is read. */
+void limit_resources(double bytes, double processors) {
+    succeed("mkdir -p group/{memory,cpu,'cpu,cpuacct'} && cd group && "
+            "echo %.0f | tee memory.max memory/memory.limit_in_bytes",
+            bytes);
+    if (processors > 0)
+        succeed("cd group && echo '%.0f 100000' >cpu.max && echo %.0f | tee "
+                "cpu{,',cpuacct'}/cpu.cfs_quota_us && "
+                "echo 100000 | tee cpu{,',cpuacct'}/cpu.cfs_period_us",
+                1e5 * processors, 1e5 * processors);
+    setenv("ARCHBENCH_CGROUP", path_join(scratch, "group"), 1);
+}
+
+void shrink_the_machine(void) {
+    limit_resources(5e8, 0);
+    setenv("HWLOC_SYNTHETIC", "l3:1(size=4MB) l2:2(size=128KB) l1d:1(size=32KB) core:1 pu:1", 1);
+}
+
 void need_data(void) {
     if (!data_folder[0])
         cr_skip_test("ARCHBENCH_DATA is not set");

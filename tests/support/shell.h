@@ -11,6 +11,12 @@
 void enter_scratch_folder(void);
 void leave_scratch_folder(void);
 
+/* From now on, programs find that much memory, and a quota of so many processors if it is not 0. */
+void limit_resources(double bytes, double processors);
+
+/* And caches so small that the ceilings, whose arrays outgrow them, take a fraction of the time. */
+void shrink_the_machine(void);
+
 /* Both skip the test if the thing is missing. The real files appear in the folder as data/. */
 void need_data(void);
 void need_program(const char *name);

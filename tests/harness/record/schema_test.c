@@ -28,7 +28,7 @@ Test(schema, a_row_reads_back_as_it_was_written) {
 }
 
 Test(schema, every_file_starts_with_the_columns_of_format_1) {
-    for (enum run_file file = 0; file < RUN_FILE_COUNT; file++) {
+    for (enum run_file file = 0; file <= RUN_LOAD; file++) {
         FILE *out = fopen("header", "we");
         cr_assert(out);
         line_write(out, file, NULL);

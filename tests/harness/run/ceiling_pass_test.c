@@ -33,6 +33,7 @@ Test(ceiling_pass, a_cache_is_measured_within_it_and_beyond_the_one_below) {
 }
 
 Test(ceiling_pass, each_numa_domain_has_its_bandwidth_and_the_launch_is_a_time) {
+    shrink_the_machine();
     if (shell("taskset -c 0 true && taskset -c 1 true").status != 0)
         cr_skip_test("needs processors 0 and 1");
     expect_contains(succeed("HWLOC_THISSYSTEM=1 HWLOC_SYNTHETIC='package:2 [numa] core:1 pu:1'" RUN
@@ -48,6 +49,7 @@ Test(ceiling_pass, each_numa_domain_has_its_bandwidth_and_the_launch_is_a_time) 
 
 /* The stand-in runs no kernel, so only its transfers are right. */
 static void expect_links(const char *setting, const char *status, const char *flag) {
+    shrink_the_machine();
     struct error error;
     if (!nvrtc_load(15, &error))
         cr_skip_test("NVRTC is not installed");

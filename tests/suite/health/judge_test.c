@@ -199,6 +199,7 @@ Test(health, a_slice_of_a_server_and_unlike_cores_are_no_fault) {
 }
 
 Test(health, the_ceilings_alone_make_a_run_with_a_verdict_and_json) {
+    shrink_the_machine();
     const char *said = succeed("archbench run ceilings --device cpu --size tiny --tune-time 0 "
                                "--sample-time 0 --json run.json --out run");
     expect_contains(said, "\ntriad ");

@@ -71,6 +71,7 @@ Test(health_stand_ins, the_power_limit_is_normal_and_other_slowdowns_are_not) {
 }
 
 Test(health_stand_ins, a_link_is_read_under_load) {
+    shrink_the_machine();
     seat_card();
     const char *said = succeed(
         WITH_NVML "NVML_FAULT=slow-link archbench-cards run ceilings --device card0 --size tiny "

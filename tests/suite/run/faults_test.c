@@ -32,6 +32,7 @@ static void expect_it_opens_and_resumes(void) {
 #define LEAVES_NO_CHILD "wait; flock --timeout 20 run/results.csv true"
 
 Test(faults, ctrl_c_leaves_a_run_that_opens_and_resumes) {
+    shrink_the_machine();
     succeed(ONCE(LONG_RUN "--out run", "run/ceilings.csv", 3) "kill -INT -- -$!; " LEAVES_NO_CHILD);
     expect_it_opens_and_resumes();
 }

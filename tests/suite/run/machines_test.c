@@ -4,6 +4,7 @@
 #include "tests/support/devices.h"
 #include "tests/support/shell.h"
 
+#include <stdlib.h>
 #include <unistd.h>
 
 TestSuite(machines, IN_SCRATCH_FOLDER);
@@ -16,15 +17,11 @@ static double threads_under(const char *prefix) {
     return csv_cell_number(&results, 0, "threads");
 }
 
-/* In the layouts of both versions, as the kernel decides which one is read. */
 static void make_control_group(void) {
     if (access("/proc/self/cgroup", R_OK) != 0)
         cr_skip_test("this kernel has no control groups");
-    succeed(
-        "mkdir -p group/{memory,cpu,'cpu,cpuacct'} && cd group && echo '50000 100000' >cpu.max && "
-        "echo 50000 | tee cpu{,',cpuacct'}/cpu.cfs_quota_us && "
-        "echo 100000 | tee cpu{,',cpuacct'}/cpu.cfs_period_us && "
-        "echo 700000000 | tee memory.max memory/memory.limit_in_bytes");
+    limit_resources(7e8, 0.5);
+    unsetenv("ARCHBENCH_CGROUP");
 }
 
 #define IN_GROUP "ARCHBENCH_CGROUP=$PWD/group"
@@ -82,6 +79,7 @@ Test(machines, a_user_without_rights_or_a_home_runs_it_from_a_path_with_spaces) 
 }
 
 Test(machines, a_locale_with_a_decimal_comma_changes_no_number) {
+    shrink_the_machine();
     need_program("gnuplot");
     if (shell("mkdir locales && localedef -i de_DE -f UTF-8 locales/de_DE.UTF-8").status != 0)
         cr_skip_test("the locales are not installed");

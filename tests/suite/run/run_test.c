@@ -33,6 +33,7 @@ static double ceiling_of(const char *name) {
 }
 
 Test(run, a_row_follows_from_its_samples_and_its_roof) {
+    shrink_the_machine();
     const char *table = succeed("archbench run heat --size tiny --device cpu --tune-time 0 "
                                 "--no-report --long --out run");
     expect_contains(table, "cells/s");
@@ -70,6 +71,7 @@ Test(run, a_row_follows_from_its_samples_and_its_roof) {
 }
 
 Test(run, the_table_fits_a_terminal_of_80_columns) {
+    shrink_the_machine();
     need_program("script");
     succeed("script -qec 'stty cols 80; archbench run cmp mandelbrot-f64 --size tiny --device cpu "
             "--tune-time 0 "
