@@ -38,12 +38,16 @@ struct column {
     int x, y, top, bottom;
 };
 
+/* Tiles that overlap do so by RTM_REACH on every side. */
 FUNCTION struct column find_column(struct rtm_sweep sweep) {
     const int tile = (int)group_index();
     const int thread = (int)local_index();
+    const int halo = OVERLAP ? RTM_REACH : 0;
     struct column column;
-    column.x = sweep.left + (tile % sweep.tiles[0] * COLUMNS + thread % COLUMNS) * LANES;
-    column.y = sweep.first[1] + tile / sweep.tiles[0] % sweep.tiles[1] * ROWS + thread / COLUMNS;
+    column.x = sweep.left + tile % sweep.tiles[0] * (COLUMNS * LANES - 2 * halo) +
+               thread % COLUMNS * LANES - halo;
+    column.y = sweep.first[1] + tile / sweep.tiles[0] % sweep.tiles[1] * (ROWS - 2 * halo) +
+               thread / COLUMNS - halo;
     column.top = sweep.first[2] + tile / sweep.tiles[0] / sweep.tiles[1] * sweep.planes;
     column.bottom = min(column.top + sweep.planes, sweep.end[2]);
     return column;
@@ -51,7 +55,9 @@ FUNCTION struct column find_column(struct rtm_sweep sweep) {
 
 #include "benchmarks/rtm/lanes.cl"
 
-#if MEDIUM == RTM_TTI && SHARED
+#if OVERLAP
+#include "benchmarks/rtm/tilted_overlap.cl"
+#elif MEDIUM == RTM_TTI && SHARED
 #include "benchmarks/rtm/tilted.cl"
 #elif SHARED
 #include "benchmarks/rtm/march.cl"

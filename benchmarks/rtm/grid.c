@@ -152,11 +152,12 @@ static void count_groups(const struct job *job, const struct grid *grid, struct 
     const size_t columns = job_constant(job, KEY_COLUMNS);
     const size_t rows = job_constant(job, KEY_ROWS);
     const size_t depth = (size_t)(sweep->end[Z] - sweep->first[Z]);
+    const size_t overlap = job_constant(job, KEY_OVERLAP) ? 2 * RTM_REACH : 0;
     /* The kernels that share loads move four floats at once. */
     sweep->left = job_constant(job, KEY_SHARED) ? sweep->first[X] / 4 * 4 : sweep->first[X];
     sweep->tiles[X] = (int32_t)size_divide_up(sweep->end[X] - sweep->left,
-                                              columns * job_constant(job, KEY_LANES));
-    sweep->tiles[Y] = (int32_t)size_divide_up(sweep->end[Y] - sweep->first[Y], rows);
+                                              columns * job_constant(job, KEY_LANES) - overlap);
+    sweep->tiles[Y] = (int32_t)size_divide_up(sweep->end[Y] - sweep->first[Y], rows - overlap);
     const size_t tiles = (size_t)sweep->tiles[X] * sweep->tiles[Y];
     sweep->planes = (int32_t)planes_to_walk(job, grid->medium, tiles, depth);
     launch->group_size = columns * rows;

@@ -18,5 +18,6 @@ enum {
     KEY_LINES,
     KEY_UNCUT,
     KEY_STEPS,
-    KEY_EARLY
+    KEY_EARLY,
+    KEY_OVERLAP
 };

@@ -140,6 +140,6 @@ FUNCTION struct wishes find_wishes(const struct arrays *at, struct rtm_sweep swe
 
 FUNCTION void wish(const struct wishes *wishes, int64_t plane) {
     UNROLL
-    for (int i = 0; AHEAD && i * GROUP < PIECES; i++)
+    for (int i = 0; i * GROUP < PIECES; i++)
         prefetch_line(wishes->places[i] + plane);
 }

@@ -134,8 +134,9 @@ static const struct parameter shot_parameters[] = {
     "SHARED=1 LANES=2 COLUMNS=16 ROWS=16 PLANES=512 AHEAD=2 STAGED=0",                             \
         "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=512 AHEAD=2 STAGED=1",                          \
         "SHARED=1 LANES=2 COLUMNS=32 ROWS=8 PLANES=512 AHEAD=2 STAGED=0",                          \
-        "SHARED=1 LANES=1 COLUMNS=32 ROWS=16 PLANES=256 AHEAD=2 STAGED=0",                         \
-        "SHARED=1 LANES=1 COLUMNS=16 ROWS=16 PLANES=128 AHEAD=2 STAGED=1"
+        "SHARED=1 LANES=1 COLUMNS=16 ROWS=16 PLANES=128 AHEAD=2 STAGED=1",                         \
+        "SHARED=1 LANES=1 COLUMNS=40 ROWS=24 PLANES=128 OVERLAP=1",                                \
+        "SHARED=1 LANES=1 COLUMNS=16 ROWS=16 PLANES=128 OVERLAP=1"
 
 static const struct variant iso_variants[] = {
     NAIVE,
@@ -158,7 +159,7 @@ static const struct variant tilted_variants[] = {
     BLOCKED,
     SIMD,
     {"reuse", .cpu_shapes = {"SHARED=1 COLUMNS=512 ROWS=16"},
-     .gpu_shapes = {"SHARED=1 LANES=1 COLUMNS=16 ROWS=16 PLANES=64"}},
+     .gpu_shapes = {"SHARED=1 LANES=1 COLUMNS=16 ROWS=16 PLANES=64 OVERLAP=1"}},
     {"tuned", {CPU_TILTED_SHAPES}, {GPU_TILTED_SHAPES}},
     {0},
 };

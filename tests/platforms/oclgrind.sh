@@ -41,6 +41,7 @@ rtm-iso nx=9 ny=10 nz=5
 rtm-vti nx=9 ny=10 nz=5
 rtm-tti nx=9 ny=10 nz=3
 rtm-shot nx=8 ny=1 nz=12 steps=100 border=4
+rtm-shot nx=8 ny=1 nz=12 steps=100 border=4 scheme=checkpoint
 rtm-shot nx=8 ny=1 nz=12 steps=100 border=4 scheme=compress
 rtm-shot nx=8 ny=1 nz=12 steps=100 border=4 scheme=subsample
 rtm-shot nx=8 ny=1 nz=12 steps=100 border=4 scheme=random
