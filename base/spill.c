@@ -20,6 +20,12 @@ const char *spill_folder(void) {
     return text_is_set(getenv("TMPDIR")) ? getenv("TMPDIR") : "/var/tmp";
 }
 
+bool spill_folder_is_writable(struct error *error) {
+    return access(spill_folder(), W_OK | X_OK) == 0 ||
+           FAIL(error, "cannot write to the scratch folder %s: %s; " SPILL_FAILURE, spill_folder(),
+                strerror(errno));
+}
+
 size_t spill_disk_room(void) {
     struct statvfs disk;
     return statvfs(spill_folder(), &disk) == 0 ? disk.f_bavail / 10 * 9 * disk.f_frsize : 0;
@@ -30,7 +36,7 @@ size_t spill_memory_room(size_t available) {
 }
 
 static bool fail(const struct spill *spill, int cause, struct error *error) {
-    return FAIL(error, "cannot keep %s in %s: %s; set TMPDIR to a folder with room",
+    return FAIL(error, "cannot keep %s in %s: %s; " SPILL_FAILURE,
                 text_bytes((double)spill->file_bytes), spill_folder(), strerror(cause));
 }
 

@@ -52,8 +52,9 @@ static bool spill_fits(struct memory_need need, size_t host_available, struct er
         size_max(need.spill - size_min(need.spill, size_min(room, need.most_spilled_to_memory)),
                  need.solve_spill - size_min(need.solve_spill, room));
     return on_disk == 0 ||
-           within(on_disk, spill_disk_room(),
-                  text_format("of disk in %s, which TMPDIR chooses", spill_folder()), error);
+           (spill_folder_is_writable(error) &&
+            within(on_disk, spill_disk_room(),
+                   text_format("of disk in %s, which TMPDIR chooses", spill_folder()), error));
 }
 
 bool memory_fits(struct memory_need need, const struct device_info *device, size_t host_available,

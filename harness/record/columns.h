@@ -29,7 +29,7 @@
     NEW(text, figures, "", "what else the case reports, as key=value words") \
     NEW(number, work, "unit", "in one job") \
     NEW(text, unit, "", "of the work, or of a ceiling's value") \
-    NEW(number, seconds, "s", "the median time of a job, with its data on the device") \
+    NEW(number, seconds, "s", "the median time of a job, with its data on the device; in a survey, a whole shot's") \
     NEW(number, rate, "unit/s", "work over seconds") \
     NEW(number, rate_low, "unit/s", "the lower end of its 95 % interval") \
     NEW(number, rate_high, "unit/s", "the upper end") \

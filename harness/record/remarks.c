@@ -160,15 +160,17 @@ void find_surveys(const struct stored_run *run, struct remark_sink sink) {
     const char *shares = "";
     FOR_EACH (row, run->survey) {
         if (!text_equal(row->device, "node")) {
-            text_add(&shares, ", ", "%.0f on %s", row->shots, row->device);
+            text_add(&shares, ", ", "%.0f shots on %s", row->shots, row->device);
             continue;
         }
         if (row->ranks > 1)
-            shares = text_format("%.0f over %.0f ranks", row->shots, row->ranks);
+            shares = text_format("%.0f shots over %.0f ranks", row->shots, row->ranks);
         if (row->ok)
-            remark_add(sink, "The survey: %.*f shots an hour, at %s a shot%s; %s.",
+            remark_add(sink, "The survey: %.*f shots an hour, at %s a shot%s%s; %s.",
                        row->shots_per_hour < 100, row->shots_per_hour, text_si(row->joules, "J"),
-                       text_has_word(row->energy_source, "model") ? " by an estimate" : "", shares);
+                       text_has_word(row->energy_source, "model") ? " by an estimate" : "",
+                       *row_parameter(row, "records") ? "" : ", without modelling their records",
+                       shares);
         else
             remark_add(sink, "The survey failed after %.0f shots: %s.", row->shots, row->reason);
         shares = "";

@@ -21,9 +21,15 @@ static double threads_kept(const struct stored_row *loaded) {
     return 1;
 }
 
+/* Its input or its scratch folder stopped it, which tells nothing of the machine. */
+static bool was_hindered(const struct stored_row *row) {
+    return row->status == STATUS_ERROR &&
+           (text_starts_with(row->reason, NO_REFERENCE) || strstr(row->reason, SPILL_FAILURE));
+}
+
 bool row_is_faulty(const struct stored_row *row, struct error *reason) {
     reason->message = text_flat(row->reason);
-    if (text_equal(row->device, "node"))
+    if (text_equal(row->device, "node") || was_hindered(row))
         return false;
     if (row_went_wrong(row) || flags_effect(row->flags) == EFFECT_FAULT)
         return true;
@@ -57,7 +63,8 @@ static bool was_asked_for(const struct stored_run *run, const char *name) {
 static bool has_measured(const struct stored_run *run, const char *name, const char *device) {
     FOR_EACH (row, run->results) {
         if ((!name || text_equal(row->name, name)) &&
-            (!device || text_equal(row->device, device)) && row->status != STATUS_SKIPPED)
+            (!device || text_equal(row->device, device)) && row->status != STATUS_SKIPPED &&
+            !was_hindered(row))
             return true;
     }
     return false;
@@ -110,6 +117,10 @@ bool run_is_incomplete(const struct stored_run *run, struct error *lack) {
     }
     free(cases.items);
     list_lost_rows(run, &missing);
+    FOR_EACH (row, run->survey) {
+        if (!row->ok && text_equal(row->device, "node"))
+            text_add(&missing, ", ", "its survey");
+    }
     const bool any = has_measured(run, NULL, NULL) || run_is_of_ceilings(run);
     for (size_t i = 0; any && i < run->devices.count; i++) {
         const struct stored_device *device = &run->devices.items[i];
@@ -117,7 +128,8 @@ bool run_is_incomplete(const struct stored_run *run, struct error *lack) {
         bool measured = false;
         FOR_EACH (row, run->results) {
             has_row |= text_equal(row->device, device->handle) && !row_is_emulated(row);
-            measured |= text_equal(row->device_id, device->id) && row->status != STATUS_SKIPPED;
+            measured |= text_equal(row->device_id, device->id) && row->status != STATUS_SKIPPED &&
+                        !was_hindered(row);
         }
         if (has_row && !measured)
             text_add(&missing, ", ", "any case on %s", device->handle);

@@ -15,6 +15,9 @@ static inline bool row_went_wrong(const struct stored_row *row) {
     return row->status == STATUS_INVALID || row->status == STATUS_ERROR;
 }
 
+/* Starts the reason of a row whose problem could not be solved. */
+#define NO_REFERENCE "no reference: "
+
 /* Whether it is wrong or failed, or fades, collapses or lags under load; and then why. */
 bool row_is_faulty(const struct stored_row *row, struct error *reason);
 

@@ -7,6 +7,7 @@
 #include "harness/machine/nvml.h"
 #include "harness/measure/fit.h"
 #include "harness/measure/idle.h"
+#include "harness/record/soundness.h"
 #include "harness/run/ceiling_pass.h"
 #include "harness/run/health_facts.h"
 #include "harness/run/resumed.h"
@@ -73,8 +74,8 @@ static void settle_energy(const struct runner *runner, const struct device_info 
 }
 
 struct step_result step_result_of(const struct stored_row *row) {
-    return (struct step_result){row->seconds, row->tuning, row->watts, row->energy_source,
-                                row->figures};
+    return (struct step_result){row->seconds,       row->tuning,  row->watts,
+                                row->energy_source, row->figures, row_has(row, FLAG_SPILLED)};
 }
 
 static double one_thread_seconds(const struct runner *runner, const struct scheduled_row *step) {
@@ -103,6 +104,12 @@ static void conclude(struct runner *runner, const struct scheduled_row *step,
     settle_energy(runner, step->device, outcome);
     const struct stored_row row = row_of(task, outcome);
     *result = step_result_of(&row);
+    if (problem_is_survey(step->problem) && !step->sweep) {
+        const double alone =
+            (double)step->problem->bench->survey->size(step->problem).shots * row.seconds;
+        runner->stages.survey_seconds =
+            runner->stages.survey_seconds > 0 ? fmin(runner->stages.survey_seconds, alone) : alone;
+    }
 }
 
 static bool take_resumed(struct runner *runner, const struct scheduled_row *step) {
@@ -156,7 +163,7 @@ static bool solve(struct runner *runner, struct problem *problem, struct error *
                    &(struct child){solve_in_child, problem, &failure, sizeof failure}, 1,
                    reference_budget(problem), &death);
     return (!text_is_set(failure.message) && !text_is_set(death.message)) ||
-           FAIL(error, "no reference: %s%s", failure.message, death.message);
+           FAIL(error, NO_REFERENCE "%s%s", failure.message, death.message);
 }
 
 static bool loads_together(const struct active_run *run, const struct problem *problem) {

@@ -62,6 +62,7 @@ struct step_result {
     const char *shape;
     double watts;
     const char *energy_source, *figures;
+    bool has_spilled;
 };
 
 /* Of an ok row, or else with no seconds. */

@@ -20,7 +20,8 @@ static void report_progress(void *context, const struct activity *activity) {
     const double left = fmax(pace * stages->stage_budget - (now - stages->stage_started),
                              1 + (share > 0 ? fmax(activity->ends_at - now, 0) : 0));
     stages->run->listener.progress(stages->run->listener.context, stages->subject,
-                                   activity_text(activity), left + pace * fmax(later, 0));
+                                   activity_text(activity),
+                                   left + pace * fmax(later, 0) + stages->survey_seconds);
 }
 
 void stages_run(struct stages *stages, struct child *children, size_t count, double budget,

@@ -5,7 +5,8 @@
 
 struct stages {
     struct active_run *run;
-    double budget_total; /* the caller adds up all that it will run */
+    double budget_total;   /* the caller adds up all that it will run */
+    double survey_seconds; /* of one that will follow the rows, once a shot has been timed */
 
     double started, budget_done;
     double stage_started, stage_budget;

@@ -55,6 +55,7 @@ static void note_outcome(struct survey_share *share, const struct outcome *outco
                          struct error death) {
     share->status = text_is_set(death.message) ? STATUS_ERROR : outcome->status;
     share->reason = text_is_set(death.message) ? death.message : outcome->reason;
+    share->alone.has_spilled |= flags_have(outcome->flags, FLAG_SPILLED);
     if (outcome->energy.watts > 0) {
         share->alone.watts = outcome->energy.watts;
         share->alone.energy_source = outcome->energy.source;
@@ -108,6 +109,7 @@ bool survey_run(struct stages *stages, const struct scheduled_row *steps,
                 const struct step_result *results, size_t count, struct error *error) {
     struct active_run *run = stages->run;
     struct members members;
+    stages->survey_seconds = 0;
     members_choose(&members, run, steps, results, count, true);
     if (members.count == 0)
         return true;

@@ -22,6 +22,7 @@ bool survey_goes_on(struct ledger *ledger, const struct survey_share *shares, si
 struct tally {
     double shots, shots_a_second, joules;
     const char *figures, *energy_source;
+    bool has_spilled;
 };
 
 /* Records that are modelled would be there in real use, so a worker's rate is what it would reach
@@ -35,6 +36,7 @@ static void add_share(struct tally *tally, const struct survey_share *share, str
     tally->shots_a_second +=
         account.shots / seconds * (effort.modelling + effort.migrating) / effort.migrating;
     tally->joules += share->alone.watts * effort.migrating;
+    tally->has_spilled |= share->alone.has_spilled;
     tally->figures = share->alone.figures;
     if (!text_has_word(tally->energy_source, share->alone.energy_source))
         text_add(&tally->energy_source, " ", "%s", share->alone.energy_source);
@@ -54,6 +56,8 @@ static void add_line(struct active_run *run, struct task task, struct tally tall
         outcome_fail(outcome, status, reason);
     else if (device_emulates(task.device))
         outcome_note(outcome, FLAG_UNRANKED, "this is the host's CPU");
+    if (status == STATUS_OK && tally.has_spilled)
+        outcome_note(outcome, FLAG_SPILLED, "wavefields outgrew the device");
     struct stored_row row = row_of(&task, outcome);
     row.shots = tally.shots;
     row.shots_per_hour = 3600 / row.seconds;

@@ -69,6 +69,8 @@ void survey_work(const struct task *task, struct dealer *dealer, struct outcome 
         if (is_long_enough && watts > 0)
             outcome->energy = (struct energy){NAN, watts, NAN, sensor.source, sensor.covers};
     }
+    if (prepared.plan.spill_bytes > 0 && outcome->status == STATUS_OK)
+        outcome_note(outcome, FLAG_SPILLED, "wavefields outgrew the device");
     if (device.failed)
         outcome_fail(outcome, STATUS_ERROR, device.error.message);
     free(image);

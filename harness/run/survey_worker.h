@@ -21,5 +21,6 @@ struct dealer {
 /* For a process that has the ledger itself. The caller adds `gather`. */
 struct dealer dealer_of(struct ledger *ledger, size_t worker, struct activity *activity);
 
-/* The task has its shape. Of `outcome`, it fills in the status, and the power if it can be read. */
+/* The task has its shape. Of `outcome`, it fills in the status, a spill, and the power if it can be
+ * read. */
 void survey_work(const struct task *task, struct dealer *dealer, struct outcome *outcome);

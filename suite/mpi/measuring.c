@@ -4,6 +4,7 @@
 #include "benchmarks/rtm/noise.h"
 #include "harness/machine/other_runs.h"
 #include "harness/measure/fit.h"
+#include "harness/record/soundness.h"
 #include "harness/run/resumed.h"
 #include "harness/run/rows.h"
 #include "harness/run/tasks.h"
@@ -93,7 +94,7 @@ static void measure_share(const struct mpi_run *run, struct share *share, const 
     if (!team_succeeded(task->team, fits(task, share->ranks, &error), &error))
         outcome_fail(outcome, STATUS_SKIPPED, error.message);
     else if (!solve(share, run->activity, &error))
-        outcome_fail(outcome, STATUS_ERROR, error.message);
+        outcome_fail(outcome, STATUS_ERROR, text_format(NO_REFERENCE "%s", error.message));
     else
         measure(task, outcome, run->activity);
     note_disturbance(task, was_disturbed, outcome);

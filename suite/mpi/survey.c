@@ -138,8 +138,11 @@ static void run_round(struct post *post, const struct task *task, struct outcome
 
 static void collect_failures(const struct ranks *ranks, const struct outcome *own,
                              struct survey_share *shares) {
-    const char **reasons = ranks_gather_text(ranks->all, own->reason);
+    const char **reasons =
+        ranks_gather_text(ranks->all, own->status == STATUS_OK ? "" : own->reason);
+    const bool has_spilled = !team_all(&ranks->team, !flags_have(own->flags, FLAG_SPILLED));
     for (int rank = 0; rank < ranks->team.size; rank++) {
+        shares[rank].alone.has_spilled |= has_spilled;
         shares[rank].status = *reasons[rank] ? STATUS_ERROR : STATUS_OK;
         shares[rank].reason = *reasons[rank] ? text_format("rank %d: %s", rank, reasons[rank]) : "";
     }

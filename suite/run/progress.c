@@ -7,8 +7,8 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-/* In a log, in seconds. */
-enum { LONGEST_SILENCE = 60 };
+/* In a log, in seconds. The silence doubles while a row lasts. */
+enum { FIRST_SILENCE = 8, LONGEST_SILENCE = 64 };
 
 void progress_clear(struct progress_line *progress) {
     if (progress->line_is_live)
@@ -19,13 +19,14 @@ void progress_clear(struct progress_line *progress) {
 static void show_live_line(void *context, const char *subject, const char *phase,
                            double seconds_left) {
     struct progress_line *progress = context;
-    if (!progress->on_terminal && clock_seconds() < progress->last_logged + LONGEST_SILENCE)
+    if (!progress->on_terminal && clock_seconds() < progress->last_logged + progress->silence)
         return;
     const long seconds = lround(seconds_left);
     const char *line =
         text_format("about %ld:%02ld left  %s: %s", seconds / 60, seconds % 60, subject, phase);
     if (!progress->on_terminal) {
         progress->last_logged = clock_seconds();
+        progress->silence = fmin(2 * progress->silence, LONGEST_SILENCE);
         fprintf(stderr, "%s\n", line);
         return;
     }
@@ -42,6 +43,7 @@ static void show_row(void *context, const struct task *task, const struct outcom
     struct progress_line *progress = context;
     progress_clear(progress);
     progress->last_logged = clock_seconds();
+    progress->silence = FIRST_SILENCE;
     const char *unit = text_format("%s/s", task->problem->bench->unit);
     fprintf(stderr, "%-9s %-15s %-8s ", task->device->handle, task_name(task), task->variant->name);
     if (task->team)
@@ -57,6 +59,7 @@ static void show_row(void *context, const struct task *task, const struct outcom
 struct run_listener progress_start(struct progress_line *progress) {
     const char *terminal = getenv("TERM");
     *progress = (struct progress_line){.last_logged = clock_seconds(),
+                                       .silence = FIRST_SILENCE,
                                        .on_terminal = isatty(STDERR_FILENO) &&
                                                       !(terminal && text_equal(terminal, "dumb"))};
     return (struct run_listener){show_live_line, show_row, progress};

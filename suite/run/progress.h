@@ -7,7 +7,7 @@
 struct progress_line {
     bool on_terminal;
     bool line_is_live;
-    double last_logged;
+    double last_logged, silence;
 };
 
 /* `progress` must outlive the listener. */

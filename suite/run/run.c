@@ -120,6 +120,7 @@ const struct command run_command = {
                 "  archbench run ceilings\n"
                 "  archbench run heat heat-f64 --device cpu,cuda0 --variant all\n"
                 "  archbench run heat --set width=4096 --set height=4096 --threads 1\n"
-                "  archbench run cmp --input line.sgy --set vmax=6000 --save\n",
+                "  archbench run cmp --input line.sgy --set vmax=6000 --save\n"
+                "  archbench run rtm-shot --input model.npy --set shots=30 --save\n",
     .run = run_benchmarks,
 };

@@ -184,15 +184,27 @@ Test(rtm_shot, what_outgrows_the_device_goes_to_the_host_and_then_to_disk) {
     const double snapshot = 4.0 * 27 * 11 * 19;
     cr_expect_eq(figure("host_bytes"), 1e6);
     cr_expect_eq(figure("disk_bytes"), (141 - floor(1e6 / snapshot)) * snapshot - 1e6);
-    succeed("grep -q spilled run/results.csv");
+    migrate("--size tiny --set ny=1 --set shots=2 --set device_memory=0");
+    succeed("grep -q spilled run/results.csv && grep -q ,node,.*spilled run/survey.csv");
+    expect_reply("archbench project run", 2, "no valid result");
 }
 
 Test(rtm_shot, a_full_disk_is_an_error_that_names_it) {
     expect_reply("mkdir scratch; trap '' XFSZ; ulimit -f 1000; TMPDIR=scratch archbench run "
                  "rtm-shot --size tiny "
-                 "--device cpu --set device_memory=0 --set host_memory=0" BRIEFLY,
+                 "--device cpu --set device_memory=0 --set host_memory=0 --out run" BRIEFLY,
                  1, "in scratch: File too large; set TMPDIR to a folder with room");
     cr_expect_str_empty(succeed("ls scratch"));
+    expect_reply("archbench check run", 3, "has no result of rtm-shot");
+    expect_reply("TMPDIR=absent archbench run rtm-shot --size tiny --device cpu --set "
+                 "device_memory=0 --set host_memory=0",
+                 2, "scratch folder absent: No such file");
+}
+
+Test(rtm_shot, a_problem_that_has_no_answer_is_no_fault_of_the_machine) {
+    expect_reply("archbench run rtm-shot --size tiny --device cpu --set steps=10 --out run" BRIEFLY,
+                 1, "no echo returns");
+    expect_reply("archbench check run", 3, "has no result of rtm-shot");
 }
 
 /* The reference steps every point. A dt at its limit and short waves are the fastest on the grid.

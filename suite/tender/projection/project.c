@@ -97,6 +97,9 @@ static bool add_machines(const struct arguments *arguments, const double *survey
                      arguments->operands.items[0]);
     for (size_t i = 0; added && i < runs.count; i++) {
         bool has_stencil = false;
+        FOR_EACH (row, runs.items[i]->survey)
+            has_stencil |=
+                row->ok && !row_has(row, FLAG_SPILLED) && survey[SURVEY_SCHEME] != SCHEME_THESIS;
         FOR_EACH (row, runs.items[i]->results)
             has_stencil |= (row->ok && medium_of_case(row->name) >= 0) ||
                            (medium_of_row(row) >= 0 && survey[SURVEY_SCHEME] != SCHEME_THESIS);

@@ -28,9 +28,9 @@ static bool is_shot(const struct stored_row *row) {
 }
 
 int medium_of_row(const struct stored_row *row) {
-    return !row->ok || !row_is_ranked(row) ? -1
-           : is_shot(row)                  ? choice_of(row, "medium", medium_names)
-                                           : medium_of_case(row->name);
+    return !row->ok || !row_is_ranked(row) || row_has(row, FLAG_SPILLED) ? -1
+           : is_shot(row) ? choice_of(row, "medium", medium_names)
+                          : medium_of_case(row->name);
 }
 
 static struct shot_outline outline_of(const struct stored_row *row) {
@@ -54,9 +54,10 @@ static bool is_as_outlined(const struct stored_row *row) {
 
 static bool is_that_shot(const struct stored_row *row, struct shot_outline shot) {
     const struct shot_outline own = outline_of(row);
-    return is_shot(row) && own.medium == shot.medium && own.scheme == shot.scheme &&
-           own.size[X] == shot.size[X] && own.size[Y] == shot.size[Y] &&
-           own.size[Z] == shot.size[Z] && own.border == shot.border && own.steps == shot.steps &&
+    return is_shot(row) && !row_has(row, FLAG_SPILLED) && own.medium == shot.medium &&
+           own.scheme == shot.scheme && own.size[X] == shot.size[X] &&
+           own.size[Y] == shot.size[Y] && own.size[Z] == shot.size[Z] &&
+           own.border == shot.border && own.steps == shot.steps &&
            fabs(own.cells_a_step / shot.cells_a_step - 1) < 0.01 &&
            shot_cost(own).work == row->work &&
            (own.scheme != SCHEME_SUBSAMPLE || own.every == shot.every);
@@ -79,7 +80,7 @@ static struct step step_of(const struct stored_row *row, struct figure figure, e
     const struct shot_cost cost =
         is_shot(row) ? shot_cost(outline)
                      : (struct shot_cost){work, fmax(outline.steps, 1), .updates = work};
-    const bool tells = !is_shot(row) || (is_as_outlined(row) && !row_has(row, FLAG_SPILLED));
+    const bool tells = !is_shot(row) || is_as_outlined(row);
     return (struct step){tells ? cost.updates / cost.propagations : NAN,
                          work / figure.rate / cost.propagations,
                          figure.low / figure.rate,
@@ -194,8 +195,8 @@ static void add_device(struct shot_rate *total, const struct steps *steps, struc
 struct shot_rate survey_rate_of(const struct stored_row *survey, struct shot_outline shot) {
     const struct shot_outline own = outline_of(survey);
     if (!survey->ok || !text_equal(survey->device, "node") || row_is_emulated(survey) ||
-        !text_equal(survey->variant, "tuned") || own.medium != shot.medium ||
-        !(own.cells_a_step > 0))
+        row_has(survey, FLAG_SPILLED) || !text_equal(survey->variant, "tuned") ||
+        own.medium != shot.medium || !(own.cells_a_step > 0))
         return (struct shot_rate){{NAN, NAN, NAN}};
     const double rate = survey->rate / fmax(stored_fact_number(survey->run, "mpi.hosts"), 1);
     if (is_that_shot(survey, shot))

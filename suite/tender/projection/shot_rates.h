@@ -4,7 +4,7 @@
 #include "suite/tender/offers.h"
 #include "suite/tender/projection/survey.h"
 
-/* The medium of a valid, ranked row of an RTM stencil or of rtm-shot; or -1. */
+/* The medium of a valid, ranked and unspilled row of an RTM stencil or of rtm-shot; or -1. */
 int medium_of_row(const struct stored_row *row);
 
 struct shot_rate {

@@ -152,7 +152,7 @@ static struct array stack_of_one_process(void) {
 Test(mpi, a_survey_over_ranks_gives_the_stack_of_one_process_and_a_projection) {
     need_mpi();
     const struct array stack = stack_of_one_process();
-    expect_contains(succeed(MPIRUN OVER_RANKS), "24 over 3 ranks");
+    expect_contains(succeed(MPIRUN OVER_RANKS), "24 shots over 3 ranks");
     cr_expect_lt(rms_gap(stack, read_array("ranks/outputs/rtm-shot/cpu/image.npy")), 1e-6);
     const struct csv_table survey = read_csv("ranks/survey.csv");
     const struct csv_table plan = csv_from(
