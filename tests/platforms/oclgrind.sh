@@ -14,20 +14,23 @@ echo /usr/lib/oclgrind/liboclgrind-rt-icd.so >"$scratch/vendors/oclgrind.icd"
 export OCL_ICD_VENDORS=$scratch/vendors/ XDG_CACHE_HOME=$scratch OCLGRIND_DATA_RACES=1 \
     OCLGRIND_LOCAL_MEM_SIZE=1048576 OCLGRIND_BUILD_OPTIONS='-cl-opt-disable -Dalways_inline=noinline'
 
-status=0
-while read -r name settings; do
-    (($# == 1)) || [[ " ${*:2} " == *" $name "* ]] || continue
-    read -ra words <<<"${settings// / --set }"
-    rm -rf "$scratch/run"
-    if "$program" run "$name" --size tiny --set "${words[@]}" --variant all \
-        --device opencl --no-ceilings --no-report --sample-time 0 --out "$scratch/run" \
-        >/dev/null 2>"$scratch/log" && ! grep -qvE '^(opencl0|archbench:|about) ' "$scratch/log"; then
-        echo "clean: $name $settings"
+# check CASE SETTING...
+check() {
+    local settings=("${@:2}") run=$scratch/$BASHPID
+    [[ -z $wanted || " $wanted " == *" $1 "* ]] || return 0
+    if "$program" run "$1" --size tiny "${settings[@]/#/--set=}" --variant all --device opencl \
+        --no-ceilings --no-report --sample-time 0 --out "$run" >/dev/null 2>"$run.log" &&
+        ! grep -qvE '^(opencl0|archbench:|about) ' "$run.log"; then
+        echo "clean after $SECONDS s: $*"
     else
-        head -n 30 "$scratch/log" >&2
-        status=1
+        head -n 30 "$run.log" >&2
+        return 1
     fi
-done <<'CASES'
+}
+
+export program scratch wanted=${*:2}
+export -f check
+xargs -L 1 -P "$(nproc)" bash -c 'check "$@"' - <<'CASES'
 acoustics rate=700 steps=2
 cmp gathers=2 traces=5 samples=70 velocities=7
 heat width=70 height=9 steps=8
@@ -47,4 +50,3 @@ rtm-shot nx=8 ny=1 nz=12 steps=100 border=4 scheme=subsample
 rtm-shot nx=8 ny=1 nz=12 steps=100 border=4 scheme=random
 surf width=70 height=60 frames=1 threshold=0.00001
 CASES
-exit $status
