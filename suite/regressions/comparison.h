@@ -43,8 +43,8 @@ bool compare_rounds(const struct stored_runs *old, const struct stored_runs *new
                     struct error *error);
 
 struct tally {
-    size_t judged; /* results with a trend, without the ceilings */
-    size_t joined; /* results that were ok, and are there again */
+    size_t judged;  /* results with a trend, without the ceilings */
+    size_t joined;  /* results that were ok, and are there again */
     size_t cleared; /* results whose interval rules out a loss that would count */
     size_t failing, inconclusive, slower, faster, same;
 };
