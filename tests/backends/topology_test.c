@@ -1,9 +1,14 @@
 #include "backends/cpu/topology.h"
 
+#include "tests/support/devices.h"
 #include "tests/support/shell.h"
 
+#include <omp.h>
 #include <sched.h>
 #include <stdlib.h>
+#include <sys/prctl.h>
+#include <sys/resource.h>
+#include <unistd.h>
 
 TestSuite(topology, IN_SCRATCH_FOLDER);
 
@@ -29,6 +34,38 @@ Test(topology, a_card_is_driven_from_its_own_numa_node) {
     cr_expect_eq(processors_near("0"), 1);
     cr_expect_eq(processors_near(""), 3);
     cr_expect_eq(processors_near("7"), 3);
+}
+
+static void count_page_faults(long *of_thread, int sign) {
+#pragma omp parallel
+    {
+        struct rusage usage = {0};
+        getrusage(RUSAGE_THREAD, &usage);
+        of_thread[omp_get_thread_num()] += sign * usage.ru_minflt;
+    }
+}
+
+/* Linux puts a page on the node of the thread that first touches it. */
+Test(topology, on_two_sockets_of_128_cores_each_thread_first_touches_its_share_of_a_buffer) {
+    enum { THREADS = 256, PAGES_EACH = 64 };
+    setenv("HWLOC_SYNTHETIC", "package:2 l3:4 [numa] core:32 pu:1", 1);
+    if (prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0) != 0)
+        cr_skip_test("huge pages cannot be turned off");
+    const struct test_devices cpus = devices_of("cpu");
+    const struct device_info *cpu = &cpus.items[cpus.count - 1];
+    cr_assert_eq(cpu->units, THREADS, "%d", cpu->units);
+    cr_expect_eq(cpu->domain_count, 8);
+    struct device device;
+    struct buffer buffer;
+    long faults[THREADS] = {0};
+    cr_assert(device_open(&device, cpu), "%s", device.error.message);
+    count_page_faults(faults, -1);
+    device_allocate(&device, (size_t)getpagesize() * THREADS * PAGES_EACH, &buffer);
+    count_page_faults(faults, 1);
+    for (size_t i = 0; i < THREADS; i++)
+        cr_expect_geq(faults[i], PAGES_EACH - 2, "thread %zu had %ld", i, faults[i]);
+    device_release(&device, &buffer);
+    device_close(&device);
 }
 
 /* The outer shell stands for the launcher, which keeps all processors. */
