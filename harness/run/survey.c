@@ -72,10 +72,11 @@ static bool run_round(struct stages *stages, const struct members *members, stru
     struct order orders[MAX_CHILDREN];
     struct child children[MAX_CHILDREN];
     struct error deaths[MAX_CHILDREN];
+    size_t count = 0;
     for (size_t worker = 0; worker < members->count; worker++) {
         if (shares[worker].status != STATUS_OK)
             continue;
-        const size_t i = gathering->count++;
+        const size_t i = count++;
         outcome_start(&outcomes[i]);
         orders[i] = (struct order){
             &members->items[worker].task, ledger, worker, gathering, &gathering->members[i],
@@ -87,8 +88,9 @@ static bool run_round(struct stages *stages, const struct members *members, stru
                                      stages->run->options.silence_seconds,
                                      .gone = &orders[i].own->gone};
     }
-    stages_run(stages, children, gathering->count, 0, deaths);
-    for (size_t i = 0; i < gathering->count; i++)
+    gathering->count = count;
+    stages_run(stages, children, count, 0, deaths);
+    for (size_t i = 0; i < count; i++)
         note_outcome(&shares[orders[i].worker], &outcomes[i], deaths[i]);
     free(outcomes);
     munmap(gathering, sizeof *gathering);

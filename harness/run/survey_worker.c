@@ -47,7 +47,8 @@ void survey_work(const struct task *task, struct dealer *dealer, struct outcome 
         calloc(task->problem->bench->survey->size(task->problem).image_floats, sizeof *image);
     activity_note(dealer->activity, "opening the device");
     sensor_open(&sensor, task->device, &(struct error){""});
-    if (device_open(&device, task->device)) {
+    const bool is_open = device_open(&device, task->device);
+    if (is_open) {
         job_open(&prepared, &device, task->problem, task->variant, dealer->activity);
         job_use_shape(&prepared, task->shape);
         const struct output_check check = job_check(&prepared);
@@ -57,7 +58,7 @@ void survey_work(const struct task *task, struct dealer *dealer, struct outcome 
     }
     if (!image)
         outcome_fail(outcome, STATUS_ERROR, "out of memory");
-    const bool is_fit = image && !device.failed && outcome->status == STATUS_OK;
+    const bool is_fit = is_open && image && !device.failed && outcome->status == STATUS_OK;
     dealer->gather(dealer, is_fit);
     if (is_fit) {
         struct watch watch;

@@ -91,7 +91,8 @@ bool mpi_rows_plan(struct mpi_rows *rows, const struct mpi_options *options,
         struct mpi_row row = {run->cases[i / placement->count],
                               .device = placement->devices[i % placement->count],
                               .size_class = run->size, .ranks = job->size};
-        if (!team_succeeded(job, size_row(rows, &row, options, job, error), error))
+        const bool is_sized = size_row(rows, &row, options, job, error);
+        if (!team_succeeded(job, is_sized, error) || !is_sized)
             return false;
         for (; row.variant->name; row.variant++) {
             if (stencil_is_fused(row.variant) ||
