@@ -90,7 +90,7 @@ bool mpi_rows_plan(struct mpi_rows *rows, const struct mpi_options *options,
     for (size_t i = 0; i < run->case_count * placement->count; i++) {
         struct mpi_row row = {run->cases[i / placement->count],
                               .device = placement->devices[i % placement->count],
-                              .size_class = run->size, .ranks = job->size};
+                              .size_class = run->size, .ranks = job->size, .split = {{1, 1, 1}}};
         const bool is_sized = size_row(rows, &row, options, job, error);
         if (!team_succeeded(job, is_sized, error) || !is_sized)
             return false;
