@@ -32,12 +32,16 @@ static void add_status(struct table *table, const struct stored_row *row) {
 }
 
 static void add_ceiling(struct table *table, const struct stored_row *row) {
-    if (!row || !row->ok)
+    if (!row || !row->ok) {
         table_add(table, "%s", row ? status_name(row->status) : "-");
-    else
-        table_add(table, "%s%s", row_has(row, FLAG_NOISY) ? "~" : "",
-                  text_si(row->value,
-                          table->tight && text_starts_with(row->unit, "FLOP") ? "F/s" : row->unit));
+        return;
+    }
+    const char *figure = text_si(
+        row->value, table->tight && text_starts_with(row->unit, "FLOP") ? "F/s" : row->unit);
+    /* Seven noisy ceilings fit 80 columns only without the space before their units. */
+    const char *space = table->tight ? strchr(figure, ' ') : NULL;
+    table_add(table, "%s%s", row_has(row, FLAG_NOISY) ? "~" : "",
+              space ? text_format("%.*s%s", (int)(space - figure), figure, space + 1) : figure);
 }
 
 static void print_ceiling_columns(const struct stored_run *run, const struct column *columns,
