@@ -9,6 +9,8 @@
 /* Beyond this ratio of sizes, launches or caches take over, which one size does not show. */
 #define FAR 8.0
 #define MOST_GAIN_IN_CACHE 4.0
+/* A few launches and barriers. What a step takes beyond them grows with its points. */
+#define MOST_FIXED_SECONDS 50e-6
 
 static double parameter_of(const struct stored_row *row, const char *key) {
     double value = NAN;
@@ -66,7 +68,7 @@ static bool is_that_shot(const struct stored_row *row, struct shot_outline shot)
 struct step {
     double points, seconds;
     double low, high; /* the ends of the rate's interval, over the rate */
-    bool of_shot, same_scheme, flattered;
+    bool of_shot, same_scheme, flattered, on_cpu;
 };
 
 struct steps {
@@ -87,7 +89,8 @@ static struct step step_of(const struct stored_row *row, struct figure figure, e
                          figure.high / figure.rate,
                          is_shot(row),
                          is_shot(row) && outline.scheme == scheme,
-                         row_has(row, FLAG_CACHED) || text_equal(row->size, "tiny")};
+                         row_has(row, FLAG_CACHED) || text_equal(row->size, "tiny"),
+                         text_equal(row->device, "cpu")};
 }
 
 static int fewest_points_first(const void *left, const void *right) {
@@ -154,7 +157,8 @@ static double fixed_seconds(const struct step *smallest, const struct step *larg
         return 0;
     const double slope =
         (largest->seconds - smallest->seconds) / (largest->points - smallest->points);
-    return fmin(fmax(smallest->seconds - slope * smallest->points, 0), smallest->seconds);
+    return fmin(fmax(smallest->seconds - slope * smallest->points, 0),
+                fmin(smallest->seconds, MOST_FIXED_SECONDS));
 }
 
 /* Straight lines between the measured sizes and below them, and the largest one's rate above. */
@@ -185,9 +189,11 @@ static void add_device(struct shot_rate *total, const struct steps *steps, struc
     const double too_small = fmax(steps->items->points / points / FAR, 1);
     const bool outgrown = step.flattered && points > FAR * step.points;
     const double doubt = outgrown ? MOST_GAIN_IN_CACHE : too_small;
+    /* More of a smaller grid stays in a CPU's caches. */
+    const double gain = step.on_cpu ? fmax(sqrt(steps->items->points / points), doubt) : doubt;
     total->rates[LOW] += rate * step.low * (1 - SCALING_ERROR) / doubt;
     total->rates[MIDDLE] += rate;
-    total->rates[HIGH] += rate * step.high * (1 + SCALING_ERROR) * fmin(doubt, MOST_GAIN_IN_CACHE);
+    total->rates[HIGH] += rate * step.high * (1 + SCALING_ERROR) * fmin(gain, MOST_GAIN_IN_CACHE);
     total->far |= doubt > 1;
 }
 

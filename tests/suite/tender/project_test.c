@@ -161,6 +161,27 @@ Test(project, a_shot_of_the_first_version_is_counted_as_it_ran) {
                  csv_cell_number(&rows, 0, "seconds") / 3);
 }
 
+/* The EPYC's shot is slower for each point than its stencil, and not by a cost of each step. */
+Test(project, a_smaller_grid_on_a_cpu_keeps_its_rate_and_may_gain_from_the_caches) {
+    const int sides[] = {256, 64};
+    double seconds_a_point[2];
+    double high[2];
+    for (size_t i = 0; i < 2; i++) {
+        const struct csv_table table = csv_from(
+            0,
+            text_format("archbench project --csv \"$SOURCE\"/results/reference/epyc-2-cores --set "
+                        "nx=%d --set ny=%d --set nz=128 --set steps=3000",
+                        sides[i], sides[i]));
+        const struct shot_cost cost = shot_cost((struct shot_outline){
+            {sides[i], sides[i], 128}, 48, 3000, RTM_ISO, SCHEME_EDGES, 4, 0.3, 0.5});
+        seconds_a_point[i] = csv_cell_number(&table, 0, "shot_seconds") / cost.updates;
+        high[i] =
+            csv_cell_number(&table, 0, "shot_rate_high") / csv_cell_number(&table, 0, "shot_rate");
+    }
+    cr_expect_float_eq(seconds_a_point[1] / seconds_a_point[0], 1, 0.05);
+    cr_expect_gt(high[1], 1.5 * high[0]);
+}
+
 Test(project, a_shot_must_fit_the_cards_that_run_it) {
     const struct csv_table thesis = csv_from(0, H100 "--set shots=1 --set scheme=thesis");
     cr_expect_eq(csv_cell_number(&thesis, 0, "nodes"), 5); /* 412 GB in cards of 85 */
