@@ -86,6 +86,8 @@ bool audit_samples(struct audit *audit, struct error *error) {
         free(load.items);
     }
     if (read && checked > 0 && audit->failures == failures)
-        audit_add(audit, MARK_PASS, "samples", "all %zu rates follow from their samples", checked);
+        audit_add(audit, MARK_PASS, "samples", "%s",
+                  checked > 1 ? text_format("all %zu rates follow from their samples", checked)
+                              : "the one rate follows from its samples");
     return read;
 }

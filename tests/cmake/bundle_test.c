@@ -47,12 +47,12 @@ Test(bundle, it_runs_alone_on_an_old_c_library_and_a_bare_driver) {
     /* In a copy, every path is the same each time as ccache sees it. */
     succeed("shopt -s extglob\nmkdir -p copy/results && cp -R \"$SOURCE\"/!(build|results) copy && "
             "cp -R \"$SOURCE/results/reference\" copy/results");
-    const char *said =
-        succeed("CCACHE_BASEDIR=$PWD CCACHE_COMPILERCHECK=content ARCHBENCH_BUILD=$PWD/build "
-                "copy/run_all.sh --bundle 2>&1 && mkdir 'else where' tools && "
-                "test $(stat -c %%s build/archbench-bundle.tar.gz) -lt 40000000 && "
-                "tar -C 'else where' -xf build/archbench-bundle.tar.gz && rm -rf build copy && "
-                "ln -s \"$(command -v dirname)\" \"$(command -v readlink)\" tools");
+    const char *said = succeed(
+        "CCACHE_BASEDIR=$PWD CCACHE_COMPILERCHECK=content ARCHBENCH_BUILD=$PWD/build "
+        "XDG_CACHE_HOME=$USUAL_CACHE copy/run_all.sh --bundle 2>&1 && mkdir 'else where' tools && "
+        "test $(stat -c %%s build/archbench-bundle.tar.gz) -lt 40000000 && "
+        "tar -C 'else where' -xf build/archbench-bundle.tar.gz && rm -rf build copy && "
+        "ln -s \"$(command -v dirname)\" \"$(command -v readlink)\" tools");
     succeed("PATH=$PWD/tools " BUNDLE "/run_all.sh --yes --size tiny --device cpu" BRIEFLY);
     succeed("grep -q ,ok, " BUNDLE "/results/*/*/results.csv");
     const char *outside = succeed("ldd " BUNDLE "/bin/archbench | grep '=>' | "
@@ -110,13 +110,13 @@ Test(bundle, a_clone_that_cannot_be_written_to_builds_elsewhere_and_runs_when_it
     if (shell("git clone \"file://$SOURCE\" 'my clone'").status != 0)
         cr_skip_test("the source is no git repository");
     succeed("mkdir -m 777 work && chmod a+rx . && chmod -R a-w 'my clone'");
-    /* The other tests judge optimised code. This user can reach no compiler's cache. */
-    write_text("hastily", "#!/bin/sh\nexec \"$@\" -O0\n");
+    /* The other tests judge optimised code. */
+    write_text("hastily", "#!/bin/sh\nexec ${CCACHE_DIR:+ccache} \"$@\" -O0\n");
     succeed("chmod a+rx hastily");
-    const char *user =
-        text_format("export CMAKE_C_COMPILER_LAUNCHER=$PWD/hastily && cd work && "
-                    "env -u XDG_CACHE_HOME HOME=/nonexistent %s env",
-                    geteuid() == 0 ? "setpriv --reuid 65534 --regid 65534 --clear-groups" : "");
+    const char *user = text_format(
+        "export CMAKE_C_COMPILER_LAUNCHER=$PWD/hastily CCACHE_BASEDIR=$PWD && cd work && "
+        "env -u XDG_CACHE_HOME HOME=/dev/null %s env",
+        geteuid() == 0 ? "setpriv --bounding-set -dac_override --inh-caps -dac_override" : "");
     expect_contains(shell("%s '../my clone/run_all.sh'", user).err, "set ARCHBENCH_BUILD");
     const struct reply reply =
         shell("%s ARCHBENCH_BUILD=build '../my clone/run_all.sh' --size tiny "

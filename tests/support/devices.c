@@ -85,6 +85,16 @@ static void expect_variant_right(const struct problem *problem, const struct var
     job_close(&prepared);
 }
 
+/* The baseline's kernels are ten times slower under the sanitizers, and those of the other
+ * instruction sets take every shape there. */
+static bool is_quick(const struct device_info *info) {
+#ifdef __SANITIZE_ADDRESS__
+    if (info->instruction_set == ISA_BASELINE)
+        return false;
+#endif
+    return info->runs_cpu_kernels;
+}
+
 void expect_right(const struct problem *problem, struct test_devices devices, bool every_shape) {
     for (size_t i = 0; i < devices.count; i++) {
         const struct device_info *info = &devices.items[i];
@@ -93,7 +103,7 @@ void expect_right(const struct problem *problem, struct test_devices devices, bo
         struct device device;
         cr_assert(device_open(&device, info), "%s", device.error.message);
         for (const struct variant *variant = problem->variants; variant->name; variant++)
-            expect_variant_right(problem, variant, &device, every_shape || info->runs_cpu_kernels);
+            expect_variant_right(problem, variant, &device, every_shape || is_quick(info));
         device_close(&device);
     }
 }
