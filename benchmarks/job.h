@@ -33,6 +33,7 @@ struct job {
     struct spill spill;
     const char *figures; /* what `compare` has to report beside the deviation, as "key=1 other=2" */
     const char *warning; /* what it has to say of the input, which leaves the result right */
+    bool frame_by_frame; /* each frame is being timed, so no launch may take several */
     bool trial;          /* only the tuner is timing, so a repetitive job may be cut short */
 };
 

@@ -15,6 +15,7 @@ typedef unsigned long long uint64_t;
 #define LOCAL_ARRAY __shared__
 #define RESTRICT __restrict__
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 
 #define local_index() threadIdx.x
 #define group_index() blockIdx.x
@@ -45,4 +46,22 @@ FUNCTION float fast_reciprocal(float value) {
 
 FUNCTION void prefetch_line(const float *address) {
     asm volatile("prefetch.global.L2 [%0];" : : "l"(address));
+}
+
+#define pick_bytes(low, high, nibbles) __byte_perm(low, high, nibbles)
+#define float_of_bits(bits) __uint_as_float(bits)
+#define bits_of_float(value) __float_as_uint(value)
+
+FUNCTION int weigh_bytes(uint32_t bytes, int first, int weight, int next_weight, int sum) {
+#if __CUDA_ARCH__ >= 610
+    const uint32_t weights = (uint32_t)next_weight << 16 | (uint16_t)weight;
+    if (first == 0)
+        asm("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    else
+        asm("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    return sum;
+#else
+    return sum + weight * (int)(bytes >> 8 * first & 255) +
+           next_weight * (int)(bytes >> 8 * first >> 8 & 255);
+#endif
 }

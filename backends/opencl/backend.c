@@ -4,6 +4,7 @@
 #include "backends/opencl/api.h"
 #include "backends/opencl/discovery.h"
 #include "base/sizes.h"
+#include "base/text.h"
 
 #include <stdlib.h>
 
@@ -177,6 +178,17 @@ static void explain_build_failure(struct device *device, cl_program program) {
     free(log);
 }
 
+/* NVIDIA's compiler does not tell a kernel which instructions the card has. */
+static const char *build_options(cl_device_id id) {
+    enum { NVIDIA_MAJOR = 0x4000, NVIDIA_MINOR };
+    cl_uint major = 0;
+    cl_uint minor = 0;
+    cl.GetDeviceInfo(id, NVIDIA_MAJOR, sizeof major, &major, NULL);
+    cl.GetDeviceInfo(id, NVIDIA_MINOR, sizeof minor, &minor, NULL);
+    return text_format("-cl-std=CL1.2 -cl-denorms-are-zero -w -DNVIDIA_ARCHITECTURE=%u",
+                       10 * major + minor);
+}
+
 static bool opencl_build(struct device *device, struct program *program) {
     struct opencl_context *context = context_of(device);
     char *text = kernels_assemble(program->source, &program->constants, opencl_dialect);
@@ -188,8 +200,8 @@ static bool opencl_build(struct device *device, struct program *program) {
     free(text);
     if (!check(device, "take the kernels", code))
         return false;
-    code = cl.BuildProgram(program->handle, 1, &context->id,
-                           "-cl-std=CL1.2 -cl-denorms-are-zero -w", NULL, NULL);
+    code =
+        cl.BuildProgram(program->handle, 1, &context->id, build_options(context->id), NULL, NULL);
     if (code != CL_SUCCESS)
         explain_build_failure(device, program->handle);
     return code == CL_SUCCESS;

@@ -20,6 +20,7 @@
 #define LOCAL_ARRAY __local
 #define RESTRICT restrict
 #define UNROLL _Pragma("unroll")
+#define NO_UNROLL _Pragma("unroll 1")
 
 #define local_index() ((uint)get_local_id(0))
 #define group_index() ((uint)get_group_id(0))
@@ -64,5 +65,35 @@ FUNCTION void prefetch_line(GLOBAL const float *address) {
     __asm__ volatile("prefetch.global.L2 [%0];" : : "l"(address));
 #else
     prefetch(address, 1);
+#endif
+}
+
+#define float_of_bits(bits) as_float((uint)(bits))
+#define bits_of_float(value) as_uint(value)
+
+FUNCTION uint pick_bytes(uint low, uint high, uint nibbles) {
+    uint picked = 0;
+#ifdef cl_nv_pragma_unroll
+    __asm__("prmt.b32 %0, %1, %2, %3;" : "=r"(picked) : "r"(low), "r"(high), "r"(nibbles));
+#else
+    UNROLL
+    for (uint i = 0; i < 4; i++)
+        picked |= ((nibbles >> 4 * i & 4 ? high : low) >> 8 * (nibbles >> 4 * i & 3) & 255)
+                  << 8 * i;
+#endif
+    return picked;
+}
+
+FUNCTION int weigh_bytes(uint bytes, int first, int weight, int next_weight, int sum) {
+#if defined(NVIDIA_ARCHITECTURE) && NVIDIA_ARCHITECTURE >= 61
+    const uint weights = (uint)next_weight << 16 | (ushort)weight;
+    if (first == 0)
+        __asm__("dp2a.lo.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    else
+        __asm__("dp2a.hi.s32.u32 %0, %1, %2, %0;" : "+r"(sum) : "r"(weights), "r"(bytes));
+    return sum;
+#else
+    return sum + weight * (int)(bytes >> 8 * first & 255) +
+           next_weight * (int)(bytes >> 8 * first >> 8 & 255);
 #endif
 }

@@ -31,5 +31,6 @@ struct cmp_search {
     uint32_t gathers, samples, pitch;
     uint32_t velocities;
     float first_velocity, velocity_step;
-    uint32_t tiles; /* GPU work-groups for one gather */
+    uint32_t tiles;        /* GPU work-groups for one gather */
+    uint32_t first_gather; /* of a launch of the tuned GPU kernel */
 };

@@ -198,9 +198,8 @@ static const struct parameter parameters[] = {
 static const struct variant variants[] = {
     {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=128 BATCH=1"}},
     {"tuned", .cpu_shapes = {"NEWTON=1", "NEWTON=0"},
-     .gpu_shapes = {"GROUP=256 BATCH=6", "GROUP=128 BATCH=6", "GROUP=512 BATCH=6",
-                    "GROUP=256 BATCH=3", "GROUP=256 BATCH=8", "GROUP=128 BATCH=13",
-                    "GROUP=256 BATCH=13", "GROUP=128 BATCH=17", "GROUP=256 BATCH=17"}},
+     .gpu_shapes = {"GROUP=256 BATCH=17", "GROUP=128 BATCH=17", "GROUP=256 BATCH=13",
+                    "GROUP=128 BATCH=13", "GROUP=256 BATCH=8", "GROUP=256 BATCH=6"}},
     {0},
 };
 

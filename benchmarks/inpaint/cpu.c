@@ -3,7 +3,7 @@
 #include "benchmarks/inpaint/keys.h"
 #include "benchmarks/primitives/cpu_arrays.h"
 
-#include "benchmarks/inpaint/element.h"
+#include "benchmarks/inpaint/cpu_holes.h"
 
 #include <string.h>
 

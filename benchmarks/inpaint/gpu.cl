@@ -1,5 +1,6 @@
 /* Inpainting on a GPU. */
 #include "benchmarks/inpaint/element.h"
+#include "benchmarks/inpaint/tiles.cl"
 #include "benchmarks/primitives/arrays.cl"
 
 /* The low bits of four bytes, side by side. */
@@ -63,60 +64,4 @@ void inpaint_naive(GLOBAL const float *RESTRICT in, GLOBAL float *RESTRICT out,
                      ? diffuse_pixel(in + i, position % image.pitch, position / image.pitch, image)
                      : in[i];
     }
-}
-
-KERNEL(GROUP)
-void inpaint_link(GLOBAL const float *RESTRICT planes, GLOBAL const uint32_t *RESTRICT bitmap,
-                  GLOBAL const uint32_t *RESTRICT ranks, GLOBAL const uint32_t *RESTRICT positions,
-                  GLOBAL const float *RESTRICT sums, GLOBAL struct inpaint_link *RESTRICT links,
-                  GLOBAL uint8_t *RESTRICT flags, GLOBAL float *RESTRICT sources,
-                  GLOBAL float *RESTRICT values, GLOBAL float *RESTRICT spare,
-                  struct inpaint_image image) {
-    const uint32_t hole = (uint32_t)global_index();
-    if (hole >= image.holes)
-        return;
-    const struct neighbourhood around = look_around(bitmap, ranks, positions[hole], image);
-    links[hole] = around.link;
-    flags[hole] = around.flags;
-    for (uint32_t channel = 0; channel < image.channels; channel++) {
-        const size_t i = value_index(image, channel, hole);
-        start_hole(&around, planes + channel * plane_size(image), sums[channel] / image.known,
-                   &sources[i], &values[i]);
-        if (hole + 1 == image.holes)
-            values[i + 1] = spare[i + 1] = 0;
-    }
-}
-
-/* Bound by memory. A thread's holes lie a group apart, and all their loads are in flight at once.
- */
-KERNEL(GROUP)
-void inpaint_step(GLOBAL const struct inpaint_link *RESTRICT links,
-                  GLOBAL const uint8_t *RESTRICT flags, GLOBAL const float *RESTRICT sources,
-                  GLOBAL const float *RESTRICT in, GLOBAL float *RESTRICT out,
-                  struct inpaint_image image) {
-    const uint32_t first = group_index() * GROUP * ITEMS + local_index();
-    for (uint32_t channel = 0; channel < image.channels; channel++) {
-        const size_t start = value_index(image, channel, 0);
-        float next[ITEMS];
-        UNROLL
-        for (uint32_t i = 0; i < ITEMS; i++) {
-            const uint32_t hole = min(first + i * GROUP, image.holes - 1);
-            next[i] =
-                diffuse_hole(in + start, hole, links[hole], flags[hole], sources[start + hole]);
-        }
-        UNROLL
-        for (uint32_t i = 0; i < ITEMS; i++) {
-            if (first + i * GROUP < image.holes)
-                out[start + first + i * GROUP] = next[i];
-        }
-    }
-}
-
-KERNEL(GROUP)
-void inpaint_scatter(GLOBAL const uint32_t *RESTRICT positions, GLOBAL const float *RESTRICT values,
-                     GLOBAL float *RESTRICT planes, struct inpaint_image image) {
-    const uint32_t hole = (uint32_t)global_index();
-    for (uint32_t channel = 0; hole < image.holes && channel < image.channels; channel++)
-        planes[channel * plane_size(image) + positions[hole]] =
-            values[value_index(image, channel, hole)];
 }

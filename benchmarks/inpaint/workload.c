@@ -1,7 +1,8 @@
 /* Inpainting: the heat update on an image's masked pixels only.
  *
  * Both variants find the mean in one pass over the image. `naive` then makes a pass for each step.
- * `tuned` lists the holes, links each to its neighbours, and steps through those compact arrays. */
+ * `tuned` lists the holes, links each to its neighbours, and steps through those compact arrays.
+ * A GPU does that tile by tile, in local memory. */
 #include "benchmarks/workload.h"
 
 #include "base/sizes.h"
@@ -81,7 +82,6 @@ static struct work count(const struct problem *problem, const struct variant *va
 
 static void plan(const struct problem *problem, const struct variant *variant,
                  const struct device_info *device, struct plan *plan) {
-    (void)device;
     const struct inpaint_image image = image_of(problem);
     size_t *bytes = plan->buffer_bytes;
     plan_rows(plan, plane_rows(image, PLANES));
@@ -89,10 +89,11 @@ static void plan(const struct problem *problem, const struct variant *variant,
     bytes[BITMAP] = word_count(image) * sizeof(uint32_t);
     bytes[SUMS] = image.channels * sizeof(float);
     bytes[PARTIAL_SUMS] = image.tiles * bytes[SUMS];
-    if (!is_tuned(variant)) {
+    if (!is_tuned(variant) ||
+        (!device->runs_cpu_kernels && problem_count(problem, INPAINT_STEPS) > INPAINT_DEPTH))
         bytes[SPARE_PLANES] = bytes[PLANES];
+    if (!is_tuned(variant) || !device->runs_cpu_kernels)
         return;
-    }
     bytes[RANKS] = bytes[BITMAP] + sizeof(uint32_t);
     bytes[SCRATCH] = primitive_scratch_bytes(word_count(image));
     bytes[POSITIONS] = image.holes * sizeof(uint32_t);
@@ -142,7 +143,7 @@ static void run_naive(struct job *job, size_t pixels, size_t steps) {
 }
 
 /* Linking does the first step. */
-static void run_tuned(struct job *job, struct inpaint_image image, size_t steps) {
+static void run_listed(struct job *job, struct inpaint_image image, size_t steps) {
     primitive_compact(job, BITMAP, RANKS, POSITIONS, SCRATCH, word_count(image));
     launch(job, "inpaint_link",
            BUFFERS(PLANES, BITMAP, RANKS, POSITIONS, SUMS, LINKS, FLAGS, SOURCES, VALUES,
@@ -151,11 +152,28 @@ static void run_tuned(struct job *job, struct inpaint_image image, size_t steps)
     int now = VALUES;
     for (size_t step = 1; step < steps; step++) {
         const int next = VALUES + SPARE_VALUES - now;
-        launch(job, "inpaint_step", BUFFERS(LINKS, FLAGS, SOURCES, now, next),
-               size_divide_up(image.holes, size_max(job_constant(job, KEY_ITEMS), 1)));
+        launch(job, "inpaint_step", BUFFERS(LINKS, FLAGS, SOURCES, now, next), image.holes);
         now = next;
     }
     launch(job, "inpaint_scatter", BUFFERS(POSITIONS, now, PLANES), image.holes);
+}
+
+/* A launch reads its neighbours' holes, so it writes to the other planes. The last ends in PLANES.
+ */
+static void run_tiled(struct job *job, struct inpaint_image image, size_t steps) {
+    const size_t launches = size_divide_up(steps, INPAINT_DEPTH);
+    const size_t tiles =
+        size_divide_up(image.width, INPAINT_TILE) * size_divide_up(image.height, INPAINT_TILE);
+    for (size_t i = 0, before = PLANES; i < launches; i++) {
+        const size_t after = (launches - i) % 2 ? PLANES : SPARE_PLANES;
+        image.steps = (uint32_t)size_min(steps - i * INPAINT_DEPTH, INPAINT_DEPTH);
+        image.is_first = i == 0;
+        job_launch(
+            job, BUFFERS(PLANES, (int)before, (int)after, BITMAP, SUMS),
+            (struct launch){
+                "inpaint_tiles", {0}, &image, sizeof image, tiles, job_constant(job, KEY_GROUP)});
+        before = after;
+    }
 }
 
 static void run(struct job *job) {
@@ -166,7 +184,8 @@ static void run(struct job *job) {
                    "inpaint_survey", {0}, &image, sizeof image, image.tiles, INPAINT_TILE_WORDS});
     primitive_reduce(job, PARTIAL_SUMS, SUMS, image.channels, image.tiles);
     if (is_tuned(job->variant))
-        run_tuned(job, image, job->trial ? size_min(steps, 10) : steps);
+        (job->device->info->runs_cpu_kernels ? run_listed : run_tiled)(
+            job, image, job->trial ? size_min(steps, 10) : steps);
     else
         run_naive(job, word_count(image) * INPAINT_WORD, steps);
 }
@@ -199,10 +218,9 @@ static const struct parameter parameters[] = {
 };
 
 static const struct variant variants[] = {
-    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 ITEMS=1"}},
+    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256"}},
     {"tuned", .cpu_shapes = {"AHEAD=64", "AHEAD=32", "AHEAD=128"},
-     .gpu_shapes = {"GROUP=256 ITEMS=4", "GROUP=256 ITEMS=2", "GROUP=128 ITEMS=4",
-                    "GROUP=256 ITEMS=8"}},
+     .gpu_shapes = {"GROUP=256", "GROUP=512", "GROUP=128"}},
     {0},
 };
 

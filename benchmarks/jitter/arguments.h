@@ -51,3 +51,39 @@ struct jitter_clock {
 
 /* The sums of a straight line's fit: of x, x x, y and x y. */
 #define JITTER_MOMENTS 4
+
+/* The rest is for the GPU's single pass; see one_pass.cl. */
+
+/* So many groups each draw so many values, to bracket a percentile. */
+#define JITTER_DRAWING_GROUPS 128
+#define JITTER_DRAWS 1024
+
+/* Threads in those groups, and in those that take a tile of edges. */
+#define JITTER_DRAWING_GROUP 64
+#define JITTER_EDGE_GROUP 128
+
+#define JITTER_TILES_IN_GROUP 4
+
+/* Counts are the same for any unit interval this near to the one that gave no doubtful count. */
+#define JITTER_SURE_SHARE 0.001F
+
+/* The targets are the two levels, and then the short gap. */
+#define JITTER_GAP_TARGET 2
+
+struct jitter_findings {
+    uint64_t ends[2]; /* the times of the first and last edges */
+    struct jitter_range ranges[3];
+    uint32_t keys[3], found[3];
+    uint32_t edges;
+    uint32_t wraps;    /* of the times, in 32 bits */
+    uint32_t unusual;  /* the signal needs the general way */
+    uint32_t doubtful; /* a count is large, or near a tie */
+};
+
+struct jitter_search {
+    uint32_t count; /* of samples or gaps */
+    uint32_t first_target, targets;
+    uint32_t ranks[JITTER_TARGETS];
+    uint32_t drawn_ranks[JITTER_TARGETS];
+    uint32_t tiles, most_edges;
+};

@@ -2,13 +2,17 @@
 
 #include "base/sizes.h"
 #include "benchmarks/jitter/arguments.h"
+#include "benchmarks/jitter/clock_fit.h"
 #include "benchmarks/jitter/keys.h"
+#include "benchmarks/jitter/one_pass.h"
 #include "benchmarks/jitter/waveform.h"
 #include "benchmarks/primitives/primitives.h"
 
 #include <string.h>
 
-enum { HISTOGRAM_LENGTH = JITTER_TARGETS * (JITTER_BINS + 1), TILE_WORDS = JITTER_TILE / 32 };
+enum { TILE_WORDS = JITTER_TILE / 32 };
+
+const size_t jitter_percents[] = {1, 99, 25};
 
 static const struct waveform *waveform_of(const struct problem *problem) {
     return problem->data;
@@ -31,11 +35,12 @@ void jitter_plan(const struct problem *problem, const struct variant *variant,
     (void)device;
     const size_t words = tile_count(problem) * TILE_WORDS;
     const size_t edges = size_round_up(waveform_of(problem)->most_edges, JITTER_EDGE_TILE);
-    const size_t longest_scan = size_max(words, HISTOGRAM_LENGTH);
+    const size_t longest_scan = size_max(words, HISTOGRAM_LENGTH + tile_count(problem));
     size_t *bytes = plan->buffer_bytes;
     plan_rows(plan, sample_rows(problem));
     bytes[DRAWN] = JITTER_DRAWN * sizeof(float);
-    bytes[HISTOGRAMS] = HISTOGRAM_LENGTH * sizeof(uint32_t);
+    bytes[FINDINGS] = sizeof(struct jitter_findings);
+    bytes[HISTOGRAMS] = (HISTOGRAM_LENGTH + tile_count(problem)) * sizeof(uint32_t);
     bytes[RANGES] = JITTER_TARGETS * sizeof(struct jitter_range);
     bytes[BITMAP] = is_tuned(variant) ? 0 : words * sizeof(uint32_t);
     bytes[PLACES] = tile_count(problem) * JITTER_TILE * sizeof(uint32_t);
@@ -61,14 +66,7 @@ void jitter_reset(struct job *job) {
 }
 
 #define LAUNCH(job, kernel, buffers, arguments, groups)                                            \
-    job_launch(job, buffers,                                                                       \
-               (struct launch){kernel,                                                             \
-                               {0},                                                                \
-                               &(arguments),                                                       \
-                               sizeof(arguments),                                                  \
-                               groups,                                                             \
-                               JITTER_GROUP,                                                       \
-                               HISTOGRAM_LENGTH * sizeof(uint32_t)})
+    JITTER_LAUNCH(job, kernel, buffers, arguments, groups, JITTER_GROUP)
 
 static void narrow_ranges(struct job *job, int values, struct jitter_selection selection) {
     const size_t length = (size_t)selection.targets * (JITTER_BINS + 1);
@@ -89,7 +87,7 @@ static void bracket(struct job *job, int values, struct jitter_selection selecti
     LAUNCH(job, "jitter_draw", BUFFERS(values, DRAWN), selection,
            size_divide_up(selection.drawn, JITTER_GROUP));
     selection.count = selection.drawn;
-    for (size_t i = 0; i < JITTER_TARGETS; i++) {
+    for (size_t i = 0; i < selection.targets; i++) {
         const double share = (double)percents[i] / 100;
         const double margin = deviations * sqrt(share * (1 - share) * selection.count);
         selection.ranks[i] = (struct jitter_range){
@@ -120,10 +118,8 @@ static void select_percentiles(struct job *job, int values, size_t count, size_t
         job_read(job, RANGES, 0, ranges, targets * sizeof *ranges);
         selection.is_first = false;
     }
-    for (size_t i = 0; i < targets; i++) {
-        const uint32_t bits = ranges[i].low >> 31 ? ranges[i].low & INT32_MAX : ~ranges[i].low;
-        memcpy(&found[i], &bits, sizeof bits);
-    }
+    for (size_t i = 0; i < targets; i++)
+        found[i] = value_of_key(ranges[i].low);
 }
 
 /* Leaves their times and gaps, unless their number is one that no right device finds. */
@@ -153,55 +149,28 @@ static bool find_edges(struct job *job, float threshold, size_t *edges) {
     return true;
 }
 
-/* Leaves each tile's first count in STARTS, and returns the last edge's. */
-static double count_intervals(struct job *job, struct jitter_clock *clock, double ticks) {
-    clock->counts_in_tick = (float)(1 / fmax(ticks, JITTER_TICKS));
-    LAUNCH(job, "jitter_count", BUFFERS(GAPS, TOTALS), *clock, clock->tiles);
-    primitive_scan(job, TOTALS, STARTS, SCRATCH, clock->tiles);
-    return fmax(job_read_count(job, STARTS, clock->tiles), 1);
-}
-
-static void set_line(struct jitter_clock *clock, double origin, double step) {
-    clock->origin = (uint64_t)llround(origin);
-    clock->step = (uint64_t)llround(floor(step));
-    clock->step_fraction = (uint32_t)llround(floor(ldexp(step - floor(step), 32)));
-    clock->units_in_tick = (float)(1 / step);
-}
-
-/* The line through the first and last edges leaves errors so small that fp32 can fit them. */
 static void fit_clock(struct job *job, struct recovered_clock *found) {
-    struct jitter_clock clock = {.edges = (uint32_t)found->edges,
-                                 .tiles = (uint32_t)size_divide_up(found->edges, JITTER_EDGE_TILE)};
+    struct clock_fit fit = clock_fit_start(job, found->edges, false);
     float short_gap = 0;
-    uint64_t ends[2];
-    select_percentiles(job, GAPS, found->edges - 1, 1, (size_t[JITTER_TARGETS]){25}, &short_gap);
-    job_read(job, TIMES, 0, &ends[0], sizeof *ends);
-    job_read(job, TIMES, (found->edges - 1) * sizeof *ends, &ends[1], sizeof *ends);
-    const double span = (double)(ends[1] - ends[0]);
-    const double total =
-        count_intervals(job, &clock, span / count_intervals(job, &clock, short_gap));
-    clock.inverse_total = (float)(1 / total);
-    set_line(&clock, (double)ends[0], span / total);
-    LAUNCH(job, "jitter_fit", BUFFERS(TIMES, STARTS, PARTIAL_SUMS, GAPS), clock, clock.tiles);
-    primitive_reduce(job, PARTIAL_SUMS, SUMS, JITTER_MOMENTS, clock.tiles);
-    float sums[JITTER_MOMENTS];
-    job_read(job, SUMS, 0, sums, sizeof sums);
-    const double mean_x = sums[0] / (double)found->edges;
-    const double slope = (sums[3] - mean_x * sums[2]) / (sums[1] - mean_x * sums[0]);
-    const double at_start = sums[2] / (double)found->edges - slope * (mean_x + 0.5);
-    found->origin = ((double)ends[0] + at_start * span / total) / JITTER_TICKS;
-    found->unit_interval = span / total * (1 + slope / total) / JITTER_TICKS;
-    set_line(&clock, found->origin * JITTER_TICKS, found->unit_interval * JITTER_TICKS);
-    LAUNCH(job, "jitter_errors", BUFFERS(TIMES, STARTS, ERRORS, GAPS), clock, clock.tiles);
+    select_percentiles(job, GAPS, found->edges - 1, 1, &jitter_percents[JITTER_GAP_TARGET],
+                       &short_gap);
+    job_read(job, TIMES, 0, &fit.ends[0], sizeof *fit.ends);
+    job_read(job, TIMES, (found->edges - 1) * sizeof *fit.ends, &fit.ends[1], sizeof *fit.ends);
+    clock_fit_finish(&fit, clock_fit_count_twice(&fit, short_gap), found);
 }
 
 void jitter_run(struct job *job) {
-    float levels[JITTER_TARGETS];
-    select_percentiles(job, SAMPLES, waveform_of(job->problem)->count, 2, (size_t[]){1, 99},
-                       levels);
-    struct recovered_clock found = {NAN, NAN, 0, levels[0], levels[1]};
-    if (find_edges(job, (levels[0] + levels[1]) / 2, &found.edges))
-        fit_clock(job, &found);
+    struct recovered_clock found = {NAN, NAN, 0, NAN, NAN};
+    if (!is_tuned(job->variant) || job->device->info->runs_cpu_kernels ||
+        !recover_in_one_pass(job, &found)) {
+        float levels[JITTER_TARGETS] = {found.low, found.high};
+        if (isnan(found.low))
+            select_percentiles(job, SAMPLES, waveform_of(job->problem)->count, 2, jitter_percents,
+                               levels);
+        found = (struct recovered_clock){NAN, NAN, 0, levels[0], levels[1]};
+        if (find_edges(job, (levels[0] + levels[1]) / 2, &found.edges))
+            fit_clock(job, &found);
+    }
     memcpy(job->staging.data, &found, sizeof found);
     device_upload(job->device, &job->buffers[RECOVERED], 0, job->staging.data, sizeof found);
 }

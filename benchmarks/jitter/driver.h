@@ -3,6 +3,8 @@
 
 #include "benchmarks/workload.h"
 
+#include "benchmarks/jitter/arguments.h"
+
 enum {
     SAMPLES,
     DRAWN,
@@ -18,8 +20,32 @@ enum {
     PARTIAL_SUMS,
     SUMS,
     ERRORS,
-    RECOVERED
+    RECOVERED,
+    FINDINGS
 };
+
+enum { HISTOGRAM_LENGTH = JITTER_TARGETS * (JITTER_BINS + 1) };
+
+/* Of the two levels, and of the short gap. */
+extern const size_t jitter_percents[JITTER_GAP_TARGET + 1];
+
+#define JITTER_LAUNCH(job, kernel, buffers, arguments, groups, group_size)                         \
+    job_launch(job, buffers,                                                                       \
+               (struct launch){kernel,                                                             \
+                               {0},                                                                \
+                               &(arguments),                                                       \
+                               sizeof(arguments),                                                  \
+                               groups,                                                             \
+                               group_size,                                                         \
+                               HISTOGRAM_LENGTH * sizeof(uint32_t)})
+
+static inline float value_of_key(uint32_t key) {
+    const union {
+        uint32_t bits;
+        float value;
+    } number = {key >> 31 ? key & INT32_MAX : ~key};
+    return number.value;
+}
 
 /* The buffer RECOVERED: what a job has found. Times are in samples. */
 struct recovered_clock {

@@ -74,11 +74,13 @@ FUNCTION float gap_between(uint64_t earlier, uint64_t later) {
     return (float)(int64_t)(later - earlier);
 }
 
+FUNCTION uint64_t time_due(uint32_t count, struct jitter_clock clock) {
+    return clock.origin + count * clock.step + ((uint64_t)count * clock.step_fraction >> 32);
+}
+
 /* In unit intervals. */
 FUNCTION float interval_error(uint64_t time, uint32_t count, struct jitter_clock clock) {
-    const uint64_t due =
-        clock.origin + count * clock.step + ((uint64_t)count * clock.step_fraction >> 32);
-    return gap_between(due, time) * clock.units_in_tick;
+    return gap_between(time_due(count, clock), time) * clock.units_in_tick;
 }
 
 /* From -1/2 to 1/2 along the capture. */

@@ -55,14 +55,16 @@ void jitter_narrow(GLOBAL const uint32_t *sums, GLOBAL struct jitter_range *rang
 }
 
 /* The division may be a little off; the exact sign of each remainder puts that right. */
-FUNCTION uint32_t ticks_to_crossing(GLOBAL const float *pair, float threshold) {
-    const float part = fabs(threshold - pair[0]);
-    const float whole = fabs(pair[1] - pair[0]);
+FUNCTION uint32_t ticks_between(float before, float after, float threshold) {
+    const float part = fabs(threshold - before);
+    const float whole = fabs(after - before);
     int32_t ticks = (int32_t)(part / whole * JITTER_TICKS);
     ticks -= fma_negated((float)ticks * (1.0F / JITTER_TICKS), whole, part) < 0;
     ticks += fma_negated((float)(ticks + 1) * (1.0F / JITTER_TICKS), whole, part) >= 0;
     return (uint32_t)min(ticks, JITTER_TICKS - 1);
 }
+
+#include "benchmarks/jitter/one_pass.cl"
 
 KERNEL(JITTER_GROUP)
 void jitter_mark(GLOBAL const float *samples, GLOBAL uint32_t *bitmap,
@@ -78,7 +80,7 @@ void jitter_time(GLOBAL const float *samples, GLOBAL const uint32_t *places, GLO
         return;
     const uint32_t place = places[global_index()];
     times[global_index()] = ((uint64_t)place << JITTER_TICK_BITS) +
-                            ticks_to_crossing(samples + place, signal.threshold);
+                            ticks_between(samples[place], samples[place + 1], signal.threshold);
 }
 
 KERNEL(JITTER_GROUP)
@@ -108,7 +110,7 @@ void jitter_cross(GLOBAL const float *RESTRICT samples, GLOBAL uint32_t *RESTRIC
     for (; bits != 0; bits &= bits - 1) {
         const uint32_t place = 31 - leading_zeros(bits & (0 - bits));
         *slot++ = ((local_index() * OWN_SAMPLES + place) << JITTER_TICK_BITS) +
-                  ticks_to_crossing(own + place, signal.threshold);
+                  ticks_between(own[place], own[place + 1], signal.threshold);
     }
     if (local_index() == 0)
         counts[group_index()] = total;
@@ -205,3 +207,5 @@ void jitter_errors(GLOBAL const uint64_t *RESTRICT times, GLOBAL const uint32_t 
     const float4 quad = {edges.errors[0], edges.errors[1], edges.errors[2], edges.errors[3]};
     errors[global_index()] = quad;
 }
+
+#include "benchmarks/jitter/short_times.cl"

@@ -1,7 +1,7 @@
 /* Jitter analysis: a serial signal's clock, and each edge's error against it.
  *
  * `naive` makes two passes over the samples for their percentiles, marks the crossings in a third,
- * and times them in a fourth. `tuned` makes two in all. */
+ * and times them in a fourth. `tuned` makes two in all, and on a GPU one if the signal is clean. */
 #include "benchmarks/workload.h"
 
 #include "base/sizes.h"
@@ -52,7 +52,7 @@ static const struct bench_case cases[] = {{
     .about =
         "The job finds a signal's levels as percentiles, lists and times its edges, and fits a "
         "clock to them. It stresses selection, compaction and scan, with small read-backs "
-        "between them. Its roof counts one pass over the samples, and the job needs two and "
+        "between them. Its roof counts one pass over the samples, and the job needs one or two and "
         "then several over the edges.",
     .unit = "samples",
     .input_help = "an instrument's or a simulator's CSV, Keysight .bin, .npy or raw f32",

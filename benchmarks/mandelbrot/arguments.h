@@ -6,13 +6,16 @@
  *   z' = (fma(x, x, fma(-y, y, c.x)), fma(x + x, y, c.y))
  *   z has escaped unless fma(x, x, y * y) <= 4
  *
+ * Powers of two change no rounding, so the tuned kernels take y' / 2 = fma(x, y, c.y / 2) in every
+ * other iteration. Four times that is the next one's 2 y, which makes seven operations for two.
+ *
  * Buffers: the counts, and step_x and step_y in the case's precision. */
 #pragma once
 
 /* Rows of counts are padded to whole vectors. */
 #define MANDELBROT_ROW_MULTIPLE 32
 
-/* Most points escape within so many iterations, which the tuned kernels test closely. */
+/* Most points escape within so many iterations, which the tuned CPU kernel tests closely. */
 #define MANDELBROT_FIRST_ITERATIONS 8
 
 struct mandelbrot_view {

@@ -45,6 +45,16 @@ KERNEL_INLINE struct TYPED(points) TYPED(iterate)(struct TYPED(points) z, vreal 
                                   TYPED(simd_fma)(z.x + z.x, z.y, cy)};
 }
 
+/* In seven operations, as in arguments.h. */
+KERNEL_INLINE struct TYPED(points)
+    TYPED(iterate_twice)(struct TYPED(points) z, vreal cx, vreal cy, vreal half_cy) {
+    const vreal x = TYPED(simd_fma)(z.x, z.x, TYPED(simd_fma)(-z.y, z.y, cx));
+    const vreal half_y = TYPED(simd_fma)(z.x, z.y, half_cy);
+    const vreal twice_y = 4 * half_y;
+    return (struct TYPED(points)){TYPED(simd_fma)(x, x, TYPED(simd_fma)(-half_y, twice_y, cx)),
+                                  TYPED(simd_fma)(x, twice_y, cy)};
+}
+
 /* -1 in the lanes that are. */
 KERNEL_INLINE vcount TYPED(inside)(struct TYPED(points) z) {
     return (vcount)(TYPED(simd_fma)(z.x, z.x, z.y * z.y) <= 4);
@@ -76,8 +86,8 @@ KERNEL_INLINE void TYPED(count_blocks)(struct TYPED(tile) * tile, uint32_t block
     for (vcount any = ~(vcount){0}; blocks > 0 && simd_any((vi32)any); blocks--) {
         for (int done = 0; done < block; done += 2) {
             UNROLL
-            for (int i = 0; i < 2 * rows; i++)
-                z[i % rows] = TYPED(iterate)(z[i % rows], tile->cx, tile->cy[i % rows]);
+            for (int i = 0; i < rows; i++)
+                z[i] = TYPED(iterate_twice)(z[i], tile->cx, tile->cy[i], tile->cy[i] / 2);
         }
         any = (vcount){0};
         UNROLL

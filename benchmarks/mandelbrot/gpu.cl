@@ -3,76 +3,98 @@
 
 #if FP64
 typedef double real;
-#define LESS_SQUARE(c, y) fma(-(y), y, c)
+#define LESS_PRODUCT(c, a, b) fma(-(a), b, c)
 #else
 typedef float real;
-#define LESS_SQUARE(c, y) fma_negated(y, y, c)
+#define LESS_PRODUCT(c, a, b) fma_negated(a, b, c)
 #endif
 
 struct point {
     real x, y;
 };
 
-FUNCTION struct point iterate(struct point z, struct point c) {
-    const struct point next = {fma(z.x, z.x, LESS_SQUARE(c.x, z.y)), fma(z.x + z.x, z.y, c.y)};
-    return next;
-}
-
 FUNCTION bool is_inside(struct point z) {
     return fma(z.x, z.x, z.y * z.y) <= 4;
 }
 
-FUNCTION uint32_t count_on(struct point z, struct point c, uint32_t count, uint32_t most) {
-    for (; count < most && is_inside(z); count++)
-        z = iterate(z, c);
+FUNCTION uint32_t count_alone(struct point c, uint32_t most) {
+    uint32_t count = 1;
+    for (struct point z = c; count < most && is_inside(z); count++) {
+        const struct point next = {fma(z.x, z.x, LESS_PRODUCT(c.x, z.y, z.y)),
+                                   fma(z.x + z.x, z.y, c.y)};
+        z = next;
+    }
     return count;
 }
 
-/* A thread's points, side by side in one row. */
+/* Two iterations in seven instructions, as in arguments.h. Returns whether z was inside between
+ * them. */
+FUNCTION bool iterate_twice(struct point *z, struct point c) {
+    const real x = fma(z->x, z->x, LESS_PRODUCT(c.x, z->y, z->y));
+    const real half_y = fma(z->x, z->y, c.y * (real)0.5f);
+    const real twice_y = 4 * half_y;
+    z->x = fma(x, x, LESS_PRODUCT(c.x, half_y, twice_y));
+    z->y = fma(x, twice_y, c.y);
+    return fma(x, x, half_y * twice_y) <= 4;
+}
+
+/* A thread's points, side by side in one row. Each has had as many iterations as its count, unless
+ * it has escaped. Counts may pass the limit. */
 struct points {
     struct point c[POINTS], z[POINTS];
     uint32_t counts[POINTS];
 };
 
-/* Takes the points that are still inside after so many iterations more. False if none is. */
-FUNCTION bool advance(struct points *kept, struct point *z, int iterations) {
-    UNROLL
-    for (int i = 0; i < iterations; i++) {
-        UNROLL
-        for (int k = 0; k < POINTS; k++)
-            z[k] = iterate(z[k], kept->c[k]);
-    }
+/* False if all have escaped, or have reached `most`. */
+FUNCTION bool count_two(struct points *points, uint32_t most) {
     bool any = false;
     UNROLL
     for (int k = 0; k < POINTS; k++) {
-        const bool inside = is_inside(z[k]);
-        kept->z[k].x = inside ? z[k].x : kept->z[k].x;
-        kept->z[k].y = inside ? z[k].y : kept->z[k].y;
-        kept->counts[k] += inside ? iterations : 0;
-        any |= inside;
+        if (is_inside(points->z[k]))
+            points->counts[k]++;
+        const bool inside = iterate_twice(&points->z[k], points->c[k]);
+        if (inside)
+            points->counts[k]++;
+        any |= inside && (most == 0 || points->counts[k] < most);
     }
     return any;
 }
 
-/* Most points leave within the first iterations, which are tested in twos. A point that has escaped
- * stays outside, so it is then tested once in BLOCK iterations, and the block in which it left is
- * done again. An iteration is four instructions, but one point alone is bound by the register file,
- * whose operands the points of a thread can share. */
-FUNCTION void skip_ahead(struct points *points, uint32_t most) {
+/* A point that has escaped stays outside, so it is tested once in BLOCK iterations, and is left at
+ * the start of the block in which it escaped. */
+FUNCTION void count_blocks(struct points *points, uint32_t most) {
     struct point z[POINTS];
     UNROLL
     for (int k = 0; k < POINTS; k++)
         z[k] = points->z[k];
-    if (most < MANDELBROT_FIRST_ITERATIONS)
-        return;
+    bool any = true;
+    for (uint32_t count = 1 + FIRST; any && count < most;) {
+        UNROLL
+        for (int i = 0; i < BLOCK / 2 * POINTS; i++)
+            iterate_twice(&z[i % POINTS], points->c[i % POINTS]);
+        count += BLOCK;
+        any = false;
+        UNROLL
+        for (int k = 0; k < POINTS; k++) {
+            const bool inside = is_inside(z[k]);
+            points->z[k].x = inside ? z[k].x : points->z[k].x;
+            points->z[k].y = inside ? z[k].y : points->z[k].y;
+            points->counts[k] = inside ? count : points->counts[k];
+            any |= inside;
+        }
+    }
+}
+
+/* Most points leave within the FIRST iterations. */
+FUNCTION void count_together(struct points *points, uint32_t most) {
     UNROLL
-    for (int i = 0; i < MANDELBROT_FIRST_ITERATIONS; i += 2) {
-        if (!advance(points, z, 2))
+    for (int i = 0; i < FIRST; i += 2) {
+        if (!count_two(points, 0))
             return;
     }
-    for (uint32_t left = most - MANDELBROT_FIRST_ITERATIONS;
-         left >= BLOCK && advance(points, z, BLOCK);)
-        left -= BLOCK;
+    count_blocks(points, most);
+    while (count_two(points, most)) {
+    }
 }
 
 /* A group's tile has ROWS rows. Threads run down its columns, so a warp covers a compact patch.
@@ -93,15 +115,24 @@ FUNCTION void count_points(GLOBAL uint32_t *counts, GLOBAL const real *steps,
     for (int k = 0; k < POINTS; k++) {
         points.c[k].x = fma((real)column + (k + (real)0.5f), steps[0], (real)-2);
         points.c[k].y = ((real)row + (real)0.5f * (1 - (real)view.height)) * steps[1];
-        points.z[k].x = points.z[k].y = 0;
-        points.counts[k] = 0;
+        points.z[k] = points.c[k];
+        points.counts[k] = in_blocks ? 1 : count_alone(points.c[k], view.iterations);
     }
     if (in_blocks)
-        skip_ahead(&points, view.iterations);
+        count_together(&points, view.iterations);
+    union {
+        uint4 four;
+        uint32_t of[4];
+    } found;
+    GLOBAL uint32_t *out = counts + (size_t)row * view.pitch + column;
     UNROLL
-    for (int k = 0; k < POINTS; k++)
-        counts[(size_t)row * view.pitch + column + k] =
-            count_on(points.z[k], points.c[k], points.counts[k], view.iterations);
+    for (int k = 0; k < POINTS; k++) {
+        found.of[k % 4] = min(points.counts[k], view.iterations);
+        if (POINTS < 4)
+            out[k] = found.of[k % 4];
+        else if (k % 4 == 3)
+            *(GLOBAL uint4 *)(out + k - 3) = found.four;
+    }
 }
 
 KERNEL(GROUP)

@@ -130,8 +130,10 @@ static const struct variant variants[] = {
     {"tuned",
      .cpu_shapes = {"ROWS=5 BLOCK=32", "ROWS=4 BLOCK=32", "ROWS=6 BLOCK=32", "ROWS=8 BLOCK=32",
                     "ROWS=5 BLOCK=62", "ROWS=6 BLOCK=62"},
-     .gpu_shapes = {"GROUP=128 ROWS=8 BLOCK=62 POINTS=4", "GROUP=64 ROWS=8 BLOCK=62 POINTS=4",
-                    "GROUP=128 ROWS=8 BLOCK=62 POINTS=2", "GROUP=128 ROWS=4 BLOCK=32 POINTS=1"}},
+     .gpu_shapes = {"GROUP=128 ROWS=8 FIRST=16 BLOCK=82 POINTS=4",
+                    "GROUP=64 ROWS=8 FIRST=8 BLOCK=62 POINTS=4",
+                    "GROUP=128 ROWS=8 FIRST=16 BLOCK=82 POINTS=2",
+                    "GROUP=128 ROWS=4 FIRST=8 BLOCK=32 POINTS=1"}},
     {0},
 };
 

@@ -45,5 +45,6 @@ struct mjpeg_layout {
     uint32_t mcus_across, mcus; /* of a frame */
     uint32_t segments;          /* of a frame */
     uint32_t all_segments;
+    uint32_t first_segment; /* of a launch of the tuned GPU kernels */
     uint32_t header_bytes, slot_bytes, stream_bytes;
 };

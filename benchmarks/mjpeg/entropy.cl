@@ -1,12 +1,14 @@
 /* Huffman coding and byte stuffing, a group for each segment. Part of gpu.cl.
  *
- * A thread walks its block's coefficients twice: to find the length of its code, and after a scan
- * of the lengths, to write the code in its place. The bits meet in a window of local memory. A
- * segment that is longer than the window, as noise is, repeats the second walk for each part. */
+ * A thread codes its block into words of its own. After a scan of the lengths, those are moved to
+ * their place in a window of local memory. A block that outgrows its words is coded again, straight
+ * into the window, and a segment that is longer than the window, as noise is, fills it several
+ * times. */
 #include "benchmarks/mjpeg/transform.cl"
 #include "benchmarks/primitives/group.cl"
 
 #define WINDOW_WORDS 1024
+#define OWN_WORDS 8
 
 struct block_code {
     LOCAL const int16_t *coefficients;
@@ -15,41 +17,58 @@ struct block_code {
     int dc_change;
 };
 
-/* Counts bits; with a window, it also writes them, the first bit highest. */
+/* Writes the first bit highest, to the window or to a thread's own words. */
 struct bit_writer {
-    LOCAL uint32_t *window;
+    LOCAL uint32_t *words;
     uint32_t position; /* from the window's start, so it wraps around before that */
     uint64_t pending;
 };
 
-FUNCTION void flush_word(struct bit_writer *writer, uint32_t word, uint32_t bits) {
-    if (word < WINDOW_WORDS)
-        atomic_or_u32(&writer->window[word], bits);
+FUNCTION void flush_word(struct bit_writer *writer, uint32_t word, uint32_t bits, bool in_window) {
+    if (!in_window)
+        writer->words[min(word, (uint32_t)OWN_WORDS - 1) * MJPEG_BLOCKS] = bits;
+    else if (word < WINDOW_WORDS)
+        atomic_or_u32(&writer->words[word], bits);
 }
 
-FUNCTION void put_symbol(struct bit_writer *writer, struct symbol symbol, bool writes) {
-    const uint32_t word = writer->position / 32;
+FUNCTION void put_symbol(struct bit_writer *writer, struct symbol symbol, bool in_window) {
+    const uint32_t before = writer->position;
     writer->position += symbol.length;
-    if (!writes)
-        return;
     writer->pending = writer->pending << symbol.length | symbol.bits;
-    if (writer->position / 32 != word)
-        flush_word(writer, word, (uint32_t)(writer->pending >> writer->position % 32));
+    if ((writer->position ^ before) >= 32)
+        flush_word(writer, before / 32, (uint32_t)(writer->pending >> writer->position % 32),
+                   in_window);
 }
 
-FUNCTION void walk_block(struct block_code block, struct bit_writer *writer, bool writes) {
-    put_symbol(writer, SYMBOL_FOR(block.codes + MJPEG_DC_CODES, block.dc_change), writes);
-    uint32_t k = 0;
-    for (uint64_t left = block.present << 1; left != 0;) {
-        const uint32_t zeros = min(leading_zeros_64(left), 15u);
-        k += zeros + 1;
-        left <<= zeros + 1;
-        /* The sixteenth zero of a run has the symbol of a value of size 0. */
-        const int value = block.coefficients[k * MJPEG_BLOCKS];
-        put_symbol(writer, SYMBOL_FOR(block.codes + 16 * zeros, value), writes);
+FUNCTION void walk_block(struct block_code block, struct bit_writer *writer, bool in_window) {
+    put_symbol(writer, SYMBOL_FOR(block.codes + MJPEG_DC_CODES, block.dc_change), in_window);
+    uint32_t next = 1;
+    NO_UNROLL
+    for (uint32_t first = 0; first < 64; first += 32) {
+        for (uint32_t left = (uint32_t)(block.present >> (32 - first)); left != 0;) {
+            const uint32_t k = first + leading_zeros(left);
+            left ^= 0x80000000u >> leading_zeros(left);
+            const int value = block.coefficients[k * MJPEG_BLOCKS];
+            NO_UNROLL
+            for (; k - next > 15; next += 16)
+                put_symbol(writer, symbol_of(block.codes[MJPEG_SIXTEEN_ZEROS], 0), in_window);
+            put_symbol(writer, SYMBOL_FOR(block.codes + 16 * (k - next), value), in_window);
+            next = k + 1;
+        }
     }
-    if (k < 63)
-        put_symbol(writer, symbol_of(block.codes[MJPEG_END_OF_BLOCK], 0), writes);
+    if (next < 64)
+        put_symbol(writer, symbol_of(block.codes[MJPEG_END_OF_BLOCK], 0), in_window);
+    flush_word(writer, writer->position / 32,
+               (uint32_t)(writer->pending << (32 - writer->position % 32)), in_window);
+}
+
+FUNCTION void move_words(LOCAL const uint32_t *own, uint32_t bits, struct bit_writer *writer) {
+    uint64_t pair = 0;
+    for (uint32_t i = 0; 32 * i < writer->position % 32 + bits; i++) {
+        pair = pair << 32 | (32 * i < bits ? own[i * MJPEG_BLOCKS] : 0);
+        flush_word(writer, (writer->position + 32 * i) / 32,
+                   (uint32_t)(pair >> writer->position % 32), true);
+    }
 }
 
 /* The DC of the same component's block before this thread's, in coding order. */
@@ -64,7 +83,7 @@ FUNCTION uint32_t count_full_bytes(uint32_t word) {
 }
 
 FUNCTION uint32_t swap_bytes(uint32_t word) {
-    return word << 24 | (word & 0xFF00) << 8 | (word >> 8 & 0xFF00) | word >> 24;
+    return pick_bytes(word, 0, 0x0123);
 }
 
 KERNEL(MJPEG_BLOCKS)
@@ -75,6 +94,7 @@ void mjpeg_colour_dct_huffman(GLOBAL const uint8_t *RESTRICT frames,
     LOCAL_ARRAY uint4 memory[SEGMENT_VECTORS];
     LOCAL_ARRAY uint32_t codes[2 * MJPEG_CODES];
     LOCAL_ARRAY uint32_t window[WINDOW_WORDS];
+    LOCAL_ARRAY uint32_t own_words[OWN_WORDS * MJPEG_BLOCKS];
     LOCAL_ARRAY uint32_t in_coding_order[MJPEG_BLOCKS];
     LOCAL_ARRAY uint32_t shared[GROUP_SCRATCH(MJPEG_BLOCKS)];
     LOCAL_ARRAY uint32_t stuffing;
@@ -93,26 +113,28 @@ void mjpeg_colour_dct_huffman(GLOBAL const uint8_t *RESTRICT frames,
     block.dc_change =
         coefficients[thread] - previous_dc(coefficients, thread / MJPEG_MCUS, thread % MJPEG_MCUS);
     const uint32_t order = thread % MJPEG_MCUS * MJPEG_MCU_BLOCKS + thread / MJPEG_MCUS;
-    const uint32_t blocks = mcus_in(layout, group_index()) * MJPEG_MCU_BLOCKS;
-    struct bit_writer counter = {window, 0, 0};
-    walk_block(block, &counter, false);
-    in_coding_order[order] = order < blocks ? counter.position : 0;
+    const uint32_t blocks = mcus_in(layout, own_segment(layout)) * MJPEG_MCU_BLOCKS;
+    struct bit_writer own = {own_words + thread, 0, 0};
+    walk_block(block, &own, false);
+    in_coding_order[order] = order < blocks ? own.position : 0;
     group_barrier();
     uint32_t bits;
     in_coding_order[thread] = group_scan(shared, MJPEG_BLOCKS, in_coding_order[thread], &bits);
     group_barrier();
 
-    GLOBAL uint32_t *slot = slots + (size_t)group_index() * (layout.slot_bytes / 4);
+    GLOBAL uint32_t *slot = slots + (size_t)own_segment(layout) * (layout.slot_bytes / 4);
     const uint32_t words = (bits + 31) / 32;
     for (uint32_t first = 0; first < words; first += WINDOW_WORDS) {
         if (order < blocks) {
             struct bit_writer writer = {window, in_coding_order[order] - 32 * first, 0};
-            walk_block(block, &writer, true);
-            const uint32_t spare = order + 1 == blocks ? (0 - bits) % 8 : 0;
-            const struct symbol padding = {(1u << spare) - 1, spare};
-            put_symbol(&writer, padding, true);
-            flush_word(&writer, writer.position / 32,
-                       (uint32_t)(writer.pending << (32 - writer.position % 32)));
+            if (own.position < 32 * OWN_WORDS)
+                move_words(own.words, own.position, &writer);
+            else
+                walk_block(block, &writer, true);
+            /* The last byte is filled up with ones. */
+            if (order + 1 == blocks && bits % 8 != 0)
+                flush_word(&writer, bits / 32 - first,
+                           ((1u << (8 - bits % 8)) - 1) << (24 - bits % 32 / 8 * 8), true);
         }
         group_barrier();
         for (uint32_t i = thread; i < min(words - first, (uint32_t)WINDOW_WORDS);
@@ -125,8 +147,9 @@ void mjpeg_colour_dct_huffman(GLOBAL const uint8_t *RESTRICT frames,
         group_barrier();
     }
     if (thread == 0) {
-        lengths[group_index()] = (bits + 7) / 8;
-        sizes[group_index()] = size_in_stream(layout, group_index(), (bits + 7) / 8 + stuffing);
+        lengths[own_segment(layout)] = (bits + 7) / 8;
+        sizes[own_segment(layout)] =
+            size_in_stream(layout, own_segment(layout), (bits + 7) / 8 + stuffing);
     }
 }
 
@@ -137,7 +160,7 @@ void mjpeg_pack(GLOBAL const uint32_t *RESTRICT slots, GLOBAL const uint32_t *RE
                 GLOBAL const struct mjpeg_tables *RESTRICT tables, GLOBAL uint8_t *RESTRICT streams,
                 struct mjpeg_layout layout) {
     LOCAL_ARRAY uint32_t shared[GROUP_SCRATCH(GROUP)];
-    const uint32_t segment = group_index();
+    const uint32_t segment = own_segment(layout);
     const uint32_t length = lengths[segment];
     GLOBAL const uint32_t *slot = slots + (size_t)segment * (layout.slot_bytes / 4);
     GLOBAL uint8_t *out = start_in_stream(streams, offsets, layout, segment);

@@ -3,7 +3,8 @@
  * A frame is a byte for each pixel. Its integral image has a row and a column of zeros first, and
  * wraps round at 2^32, which no box notices. A layer holds one filter's responses, at every
  * 2^shift-th pixel. A triple is three layers, whose middle one is searched for maxima; it has a bit
- * for each place of its coarsest layer. All triples share one bitmap, whose positions are cells. */
+ * for each place of its coarsest layer. All triples share one bitmap, whose positions are cells.
+ * The frames of a batch have these arrays one after another. */
 #pragma once
 
 #define SURF_LAYERS 12
@@ -22,6 +23,13 @@
 #define SURF_REGIONS 16
 #define SURF_SAMPLES 400
 #define SURF_DESCRIPTOR 64
+
+/* For so many headings over half a turn, a GPU takes the samples from the top row down. */
+#define SURF_HEADINGS 32
+
+/* The first octave's layers, which a GPU finds together in tiles of so many places a side. */
+#define SURF_FINE_LAYERS 4
+#define SURF_TILE 32
 
 /* The rows whose column sums the tuned CPU kernel finds at once. */
 #define SURF_BAND 32
@@ -48,6 +56,7 @@ struct surf_triple {
 struct surf_layout {
     float ring_x[SURF_RING], ring_y[SURF_RING], ring_weights[SURF_RING];
     float along[SURF_SAMPLES], across[SURF_SAMPLES], weights[SURF_SAMPLES];
+    uint32_t orders[SURF_HEADINGS][SURF_SAMPLES]; /* sample << 16 | row << 8 | column */
     struct surf_layer layers[SURF_LAYERS];
     struct surf_triple triples[SURF_TRIPLES];
 };
@@ -58,8 +67,8 @@ struct surf_frame {
     uint32_t responses, words;
     uint32_t capacity; /* points that are kept of each frame */
     float threshold;
-    uint32_t number;
-    uint32_t first, end; /* the responses or cells of this launch */
+    uint32_t number, batch; /* of the first frame, and the frames of a launch */
+    uint32_t first, end;    /* the responses or cells of this launch */
 };
 
 struct surf_point {

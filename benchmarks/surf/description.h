@@ -110,21 +110,27 @@ FUNCTION struct arrow orient(GLOBAL const uint32_t *integral,
     return strongest_window(bins);
 }
 
-/* Along and across the point's heading. */
-FUNCTION struct arrow window_sample(GLOBAL const uint32_t *integral,
-                                    GLOBAL const struct surf_layout *layout,
-                                    struct surf_frame frame, struct surf_point point,
-                                    struct arrow heading, uint32_t index) {
-    const float along = layout->along[index] * point.scale;
-    const float across = layout->across[index] * point.scale;
+/* Along and across the point's heading, as is the place, which is in scales. */
+FUNCTION struct arrow turned_sample(GLOBAL const uint32_t *integral, struct surf_frame frame,
+                                    struct surf_point point, struct arrow heading,
+                                    struct arrow place, float weight) {
+    const float along = place.x * point.scale;
+    const float across = place.y * point.scale;
     const struct arrow wavelet =
         haar(integral, frame, point.column + round_to_int(along * heading.x - across * heading.y),
              point.row + round_to_int(along * heading.y + across * heading.x),
              round_to_int(point.scale));
-    const struct arrow turned = {
-        (wavelet.x * heading.x + wavelet.y * heading.y) * layout->weights[index],
-        (wavelet.y * heading.x - wavelet.x * heading.y) * layout->weights[index]};
+    const struct arrow turned = {(wavelet.x * heading.x + wavelet.y * heading.y) * weight,
+                                 (wavelet.y * heading.x - wavelet.x * heading.y) * weight};
     return turned;
+}
+
+FUNCTION struct arrow window_sample(GLOBAL const uint32_t *integral,
+                                    GLOBAL const struct surf_layout *layout,
+                                    struct surf_frame frame, struct surf_point point,
+                                    struct arrow heading, uint32_t index) {
+    const struct arrow place = {layout->along[index], layout->across[index]};
+    return turned_sample(integral, frame, point, heading, place, layout->weights[index]);
 }
 
 FUNCTION void describe_region(GLOBAL const uint32_t *integral,

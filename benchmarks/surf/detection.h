@@ -19,21 +19,21 @@ FUNCTION float determinant(uint32_t xx, uint32_t yy, uint32_t xy, float weight) 
     return ((float)(int32_t)xx * (float)(int32_t)yy - 0.81F * mixed * mixed) * weight;
 }
 
+/* The first three arguments of `determinant`, for a filter whose side is three lobes. */
+#define SECOND_DERIVATIVES(box, at, pitch, lobe)                                                   \
+    box(at, pitch, -(3 * (lobe) / 2), 1 - (lobe), 3 * (lobe) / 2 + 1, lobe) -                      \
+        3 * box(at, pitch, -((lobe) / 2), 1 - (lobe), (lobe) / 2 + 1, lobe),                       \
+        box(at, pitch, 1 - (lobe), -(3 * (lobe) / 2), lobe, 3 * (lobe) / 2 + 1) -                  \
+            3 * box(at, pitch, 1 - (lobe), -((lobe) / 2), lobe, (lobe) / 2 + 1),                   \
+        box(at, pitch, 1, -(lobe), (lobe) + 1, 0) + box(at, pitch, -(lobe), 1, 0, (lobe) + 1) -    \
+            box(at, pitch, -(lobe), -(lobe), 0, 0) - box(at, pitch, 1, 1, (lobe) + 1, (lobe) + 1)
+
 FUNCTION float response_at(GLOBAL const uint32_t *integral, int32_t pitch, struct surf_layer layer,
                            uint32_t column, uint32_t row) {
     GLOBAL const uint32_t *at =
         integral + (size_t)(row << layer.shift) * pitch + (column << layer.shift);
     const int32_t lobe = (int32_t)layer.filter / 3;
-    const int32_t reach = (int32_t)layer.filter / 2;
-    const int32_t core = lobe / 2;
-    const uint32_t xx = box_sum(at, pitch, -reach, 1 - lobe, reach + 1, lobe) -
-                        3 * box_sum(at, pitch, -core, 1 - lobe, core + 1, lobe);
-    const uint32_t yy = box_sum(at, pitch, 1 - lobe, -reach, lobe, reach + 1) -
-                        3 * box_sum(at, pitch, 1 - lobe, -core, lobe, core + 1);
-    const uint32_t xy =
-        box_sum(at, pitch, 1, -lobe, lobe + 1, 0) + box_sum(at, pitch, -lobe, 1, 0, lobe + 1) -
-        box_sum(at, pitch, -lobe, -lobe, 0, 0) - box_sum(at, pitch, 1, 1, lobe + 1, lobe + 1);
-    return determinant(xx, yy, xy, layer.weight);
+    return determinant(SECOND_DERIVATIVES(box_sum, at, pitch, lobe), layer.weight);
 }
 
 FUNCTION void respond(GLOBAL const uint32_t *integral, GLOBAL const struct surf_layout *layout,

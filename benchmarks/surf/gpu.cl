@@ -3,6 +3,21 @@
 #include "benchmarks/surf/description.h"
 #include "benchmarks/surf/detection.h"
 
+/* A launch has as many groups for each frame of its batch. */
+struct share {
+    uint32_t slot, group;
+};
+
+FUNCTION struct share share_of(struct surf_frame frame) {
+    const uint32_t groups = group_count() / frame.batch;
+    const struct share share = {group_index() / groups, group_index() % groups};
+    return share;
+}
+
+FUNCTION size_t integral_start(struct surf_frame frame, uint32_t slot) {
+    return (size_t)slot * (frame.height + 1) * frame.pitch;
+}
+
 FUNCTION GLOBAL const uint8_t *pixel_row(GLOBAL const uint8_t *pixels, struct surf_frame frame,
                                          uint32_t y) {
     return pixels + ((size_t)frame.number * frame.height + y) * frame.width;
@@ -34,7 +49,8 @@ void surf_scan_rows(GLOBAL const uint8_t *pixels, GLOBAL uint32_t *integral,
                     struct surf_frame frame) {
     LOCAL_ARRAY uint32_t shared[GROUP_SCRATCH(256)];
     GLOBAL const uint8_t *row = pixel_row(pixels, frame, group_index());
-    GLOBAL uint32_t *sums = integral + (group_index() + 1) * frame.pitch;
+    GLOBAL uint32_t *sums =
+        integral + (size_t)(group_index() + group_index() / frame.height + 1) * frame.pitch;
     for (uint32_t left = 0, start = 0; left <= frame.width; left += 8 * 256) {
         const uint32_t x = left + 8 * local_index();
         uint32_t before[9] = {0};
@@ -57,7 +73,9 @@ void surf_scan_rows(GLOBAL const uint8_t *pixels, GLOBAL uint32_t *integral,
 /* A group has 8 columns, each cut into 32 pieces. */
 KERNEL(256) void surf_scan_columns(GLOBAL uint32_t *integral, struct surf_frame frame) {
     LOCAL_ARRAY uint32_t totals[256];
-    GLOBAL uint32_t *column = integral + 8 * group_index() + local_index() % 8;
+    const struct share share = share_of(frame);
+    GLOBAL uint32_t *column =
+        integral + integral_start(frame, share.slot) + 8 * share.group + local_index() % 8;
     const uint32_t piece = local_index() / 8;
     const uint32_t first = 1 + frame.height * piece / 32;
     const uint32_t end = 1 + frame.height * (piece + 1) / 32;
@@ -89,18 +107,76 @@ KERNEL(GROUP)
 void surf_hessian(GLOBAL const uint32_t *RESTRICT integral,
                   GLOBAL const struct surf_layout *RESTRICT layout,
                   GLOBAL float *RESTRICT responses, struct surf_frame frame) {
-    const uint32_t index = frame.first + (uint32_t)global_index();
+    const struct share share = share_of(frame);
+    const uint32_t index = frame.first + share.group * GROUP + local_index();
     if (index < frame.end)
-        respond(integral, layout, responses, frame, index);
+        respond(integral + integral_start(frame, share.slot), layout,
+                responses + (size_t)share.slot * frame.responses, frame, index);
+}
+
+/* The first octave's filters reach so many pixels from every second one. A tile's even and odd
+ * columns lie apart, so that a warp reads neighbouring words. */
+#define FINE_REACH 14
+#define TILE_PAIRS (SURF_TILE + FINE_REACH)
+#define TILE_ROWS (2 * TILE_PAIRS - 1)
+
+FUNCTION uint32_t tile_box(LOCAL const uint32_t *at, int32_t pitch, int32_t left, int32_t top,
+                           int32_t right, int32_t bottom) {
+    LOCAL const uint32_t *lefts = at + (left & 1) * TILE_PAIRS + (left >> 1);
+    LOCAL const uint32_t *rights = at + (right & 1) * TILE_PAIRS + (right >> 1);
+    return rights[bottom * pitch] - lefts[bottom * pitch] - rights[top * pitch] +
+           lefts[top * pitch];
+}
+
+KERNEL(256)
+void surf_hessian_tiles(GLOBAL const uint32_t *RESTRICT integral,
+                        GLOBAL const struct surf_layout *RESTRICT layout,
+                        GLOBAL float *RESTRICT responses, struct surf_frame frame) {
+    LOCAL_ARRAY uint32_t tile[TILE_ROWS * 2 * TILE_PAIRS];
+    const struct share share = share_of(frame);
+    const uint32_t across = layout->layers[0].pitch / SURF_TILE;
+    const uint32_t left = share.group % across * SURF_TILE;
+    const uint32_t top = share.group / across * SURF_TILE;
+    integral += integral_start(frame, share.slot);
+    enum { ROWS_AT_ONCE = 256 / TILE_PAIRS };
+    const uint32_t pair = local_index() % TILE_PAIRS;
+    const uint32_t x = clamped(2 * (int32_t)(left + pair) - FINE_REACH, frame.pitch - 2);
+    UNROLL
+    for (uint32_t first = 0; first < TILE_ROWS; first += ROWS_AT_ONCE) {
+        const uint32_t row = first + local_index() / TILE_PAIRS;
+        const uint32_t y = clamped((int32_t)(2 * top + row) - FINE_REACH, frame.height);
+        const uint2 sums = *(GLOBAL const uint2 *)(integral + (y * frame.pitch + x));
+        if (local_index() < ROWS_AT_ONCE * TILE_PAIRS && row < TILE_ROWS) {
+            tile[2 * row * TILE_PAIRS + pair] = sums.x;
+            tile[(2 * row + 1) * TILE_PAIRS + pair] = sums.y;
+        }
+    }
+    group_barrier();
+    const uint32_t column = local_index() % SURF_TILE;
+    UNROLL
+    for (int32_t number = 0; number < SURF_FINE_LAYERS; number++) {
+        const struct surf_layer layer = layout->layers[number];
+        GLOBAL float *out =
+            responses + (size_t)share.slot * frame.responses + layer.start + left + column;
+        for (uint32_t row = local_index() / SURF_TILE; row < SURF_TILE; row += 256 / SURF_TILE) {
+            LOCAL const uint32_t *at =
+                tile + (2 * row + FINE_REACH) * 2 * TILE_PAIRS + column + FINE_REACH / 2;
+            if (within(layer.columns, left + column) && within(layer.rows, top + row))
+                out[(top + row) * layer.pitch] = determinant(
+                    SECOND_DERIVATIVES(tile_box, at, 2 * TILE_PAIRS, 2 * number + 3), layer.weight);
+        }
+    }
 }
 
 KERNEL(GROUP)
 void surf_maxima(GLOBAL const float *RESTRICT responses,
                  GLOBAL const struct surf_layout *RESTRICT layout, GLOBAL uint32_t *RESTRICT bitmap,
                  struct surf_frame frame) {
-    const uint32_t cell = frame.first + (uint32_t)global_index();
+    const struct share share = share_of(frame);
+    const uint32_t cell = frame.first + share.group * GROUP + local_index();
+    responses += (size_t)share.slot * frame.responses;
     if (cell < frame.end && is_point(responses, layout, place_of(layout, cell), frame.threshold))
-        atomic_or_u32(&bitmap[cell / 32], 1U << cell % 32);
+        atomic_or_u32(&bitmap[share.slot * frame.words + cell / 32], 1U << cell % 32);
 }
 
 #define POINT_BUFFERS                                                                              \
@@ -138,61 +214,4 @@ KERNEL(GROUP) void surf_normalise(POINT_BUFFERS, struct surf_frame frame) {
         normalise(descriptors + slot_of(frame, (uint32_t)global_index()) * SURF_DESCRIPTOR);
 }
 
-FUNCTION struct arrow orient_together(LOCAL struct arrow *samples, LOCAL int32_t *bins,
-                                      LOCAL struct arrow *windows) {
-    if (local_index() < SURF_BINS) {
-        struct arrow sum = {0, 0};
-        for (uint32_t i = 0; i < SURF_RING; i++) {
-            const int32_t turn = bins[i] - (int32_t)local_index();
-            const bool inside = (turn < 0 ? turn + SURF_BINS : turn) < SURF_WINDOW;
-            sum.x += inside ? samples[i].x : 0;
-            sum.y += inside ? samples[i].y : 0;
-        }
-        windows[local_index()] = sum;
-    }
-    group_barrier();
-    struct arrow best = windows[0];
-    for (uint32_t i = 1; i < SURF_BINS; i++) {
-        const struct arrow window = windows[i];
-        if (squared_length(window) > squared_length(best))
-            best = window;
-    }
-    return of_unit_length(best);
-}
-
-/* A group takes a point at a time, so the host need not know how many there are. */
-KERNEL(GROUP) void surf_points(POINT_BUFFERS, struct surf_frame frame) {
-    LOCAL_ARRAY struct arrow samples[SURF_SAMPLES];
-    LOCAL_ARRAY struct arrow windows[SURF_BINS];
-    LOCAL_ARRAY int32_t bins[SURF_RING];
-    LOCAL_ARRAY float shared[GROUP_SCRATCH(GROUP)];
-    const uint32_t thread = local_index();
-    if (global_index() == 0)
-        counts[frame.number] = ranks[frame.words];
-    for (uint32_t index = group_index(); index < kept_points(ranks, frame);
-         index += group_count()) {
-        struct surf_point point = locate(responses, layout, cells[index]);
-        for (uint32_t i = thread; i < SURF_RING; i += GROUP) {
-            const struct arrow sample = ring_sample(integral, layout, frame, point, i);
-            samples[i] = sample;
-            bins[i] = bin_of(sample);
-        }
-        group_barrier();
-        const struct arrow heading = orient_together(samples, bins, windows);
-        for (uint32_t i = thread; i < SURF_SAMPLES; i += GROUP)
-            samples[i] = window_sample(integral, layout, frame, point, heading, i);
-        group_barrier();
-        float sum = 0;
-        for (uint32_t i = thread / 4; thread < SURF_DESCRIPTOR && i < SURF_SAMPLES;
-             i += SURF_REGIONS) {
-            const float value = thread % 2 ? samples[i].y : samples[i].x;
-            sum += thread % 4 < 2 ? value : magnitude(value);
-        }
-        const float factor = normalising_factor(group_sum(shared, GROUP, sum * sum));
-        if (thread < SURF_DESCRIPTOR)
-            descriptors[slot_of(frame, index) * SURF_DESCRIPTOR + thread] = sum * factor;
-        point.angle = angle_of(heading);
-        if (thread == 0)
-            points[slot_of(frame, index)] = point;
-    }
-}
+#include "benchmarks/surf/points.cl"

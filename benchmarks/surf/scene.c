@@ -47,6 +47,23 @@ static void lay_out_layers(struct scene *scene) {
     }
 }
 
+static int highest_first(const void *left, const void *right, void *heading) {
+    const uint32_t a = *(const uint32_t *)left;
+    const uint32_t b = *(const uint32_t *)right;
+    const double *turn = heading;
+    const double apart = ((double)(a & 255) - (b & 255)) * turn[1] +
+                         ((double)(a >> 8 & 255) - (b >> 8 & 255)) * turn[0];
+    return (apart > 0) - (apart < 0);
+}
+
+static void order_samples(struct surf_layout *layout) {
+    for (int i = 0; i < SURF_HEADINGS; i++) {
+        const double angle = M_PI * (i + 0.5) / SURF_HEADINGS;
+        qsort_r(layout->orders[i], SURF_SAMPLES, sizeof(uint32_t), highest_first,
+                (double[]){cos(angle), sin(angle)});
+    }
+}
+
 static void lay_out_samples(struct surf_layout *layout) {
     for (int i = 0, count = 0; i < 11 * 11; i++) {
         const int x = i % 11 - 5;
@@ -60,6 +77,8 @@ static void lay_out_samples(struct surf_layout *layout) {
     for (int i = 0; i < SURF_SAMPLES; i++) {
         const int column = i % 4 * 5 + i / SURF_REGIONS % 5;
         const int row = i / 4 % 4 * 5 + i / SURF_REGIONS / 5;
+        for (int heading = 0; heading < SURF_HEADINGS; heading++)
+            layout->orders[heading][i] = (uint32_t)(i << 16 | row << 8 | column);
         layout->along[i] = (float)column - 9.5F;
         layout->across[i] = (float)row - 9.5F;
         layout->weights[i] =
@@ -90,9 +109,11 @@ static bool lay_out(struct problem *problem, struct error *error) {
         /* An odd number of cache lines, so that a column spreads over the cache's sets. */
         .pitch = (uint32_t)size_round_up(footage->width + 1, 32) + 16,
         .capacity = (uint32_t)(room ? room : pixels / PIXELS_FOR_A_POINT + LEAST_ROOM),
-        .threshold = (float)problem->values[SURF_THRESHOLD]};
+        .threshold = (float)problem->values[SURF_THRESHOLD],
+        .batch = 1};
     lay_out_layers(scene);
     lay_out_samples(&scene->layout);
+    order_samples(&scene->layout);
     problem->shared_bytes = size_multiply(footage->frames, frame_bytes(scene));
     problem->solve_bytes = 20 * pixels;
     return true;

@@ -1,8 +1,8 @@
 /* SURF: interest points and their descriptors, frame by frame, as a pipeline of short kernels.
  *
  * `naive` has a launch for each layer and each stage, and reads back the number of points to size
- * the last four. `tuned` has one for all layers and one for all work on a point, and never waits.
- */
+ * the last four. `tuned` has few for all layers and one for a point's heading and descriptor, and
+ * never waits. On a GPU each launch takes a batch of frames. */
 #include "benchmarks/workload.h"
 
 #include "base/sizes.h"
@@ -53,23 +53,34 @@ static struct rows pixel_rows(const struct scene *scene) {
                          scene->footage.width};
 }
 
+/* The most frames in a launch. */
+static size_t slot_count(const struct problem *problem, const struct variant *variant,
+                         const struct device_info *device) {
+    enum { MOST_SLOTS = 8, MOST_PIXELS = 1 << 25 };
+    const struct footage *footage = &scene_of(problem)->footage;
+    if (device->runs_cpu_kernels || !text_equal(variant->name, "tuned"))
+        return 1;
+    return size_max(size_min(size_min(footage->frames, MOST_SLOTS),
+                             MOST_PIXELS / (footage->width * footage->height)),
+                    1);
+}
+
 static void plan(const struct problem *problem, const struct variant *variant,
                  const struct device_info *device, struct plan *plan) {
-    (void)variant;
-    (void)device;
+    const size_t slots = slot_count(problem, variant, device);
     const struct scene *scene = scene_of(problem);
     const struct surf_frame frame = scene->frame;
     const size_t frames = scene->footage.frames;
     size_t *bytes = plan->buffer_bytes;
     plan_rows(plan, pixel_rows(scene));
     bytes[LAYOUT] = sizeof scene->layout;
-    bytes[INTEGRAL] = sizeof(uint32_t) * frame.pitch * (frame.height + 1);
+    bytes[INTEGRAL] = sizeof(uint32_t) * slots * frame.pitch * (frame.height + 1);
     bytes[BAND_SUMS] = sizeof(uint16_t) * frame.width * size_divide_up(frame.height, SURF_BAND);
-    bytes[RESPONSES] = sizeof(float) * frame.responses;
-    bytes[BITMAP] = sizeof(uint32_t) * frame.words;
+    bytes[RESPONSES] = sizeof(float) * slots * frame.responses;
+    bytes[BITMAP] = sizeof(uint32_t) * slots * frame.words;
     bytes[RANKS] = bytes[BITMAP] + sizeof(uint32_t);
     bytes[CELLS] = 32 * bytes[BITMAP];
-    bytes[SCRATCH] = primitive_scratch_bytes(frame.words);
+    bytes[SCRATCH] = primitive_scratch_bytes(slots * frame.words);
     bytes[COUNTS] = sizeof(uint32_t) * frames;
     bytes[POINTS] = sizeof(struct surf_point) * frames * frame.capacity;
     bytes[DESCRIPTORS] = sizeof(float) * SURF_DESCRIPTOR * frames * frame.capacity;
@@ -90,6 +101,7 @@ static void reset(struct job *job) {
     job_upload_rows(job, pixel_rows(scene), make_row);
 }
 
+/* With so many for each frame. */
 static void launch_groups(struct job *job, const char *kernel, const int *buffers,
                           struct surf_frame frame, size_t groups, size_t group_size) {
     job_launch(job, buffers,
@@ -97,7 +109,7 @@ static void launch_groups(struct job *job, const char *kernel, const int *buffer
                                {0},
                                &frame,
                                sizeof frame,
-                               size_max(groups, 1),
+                               size_max(groups, 1) * frame.batch,
                                group_size,
                                4 * sizeof(uint32_t) * frame.pitch});
 }
@@ -109,16 +121,17 @@ static void launch(struct job *job, const char *kernel, const int *buffers, stru
     launch_groups(job, kernel, buffers, frame, size_divide_up(items, group), group);
 }
 
-/* A launch for every `stride` layers, and then for as many triples. */
-static void find_maxima(struct job *job, struct surf_frame frame, size_t stride) {
+/* A launch for every `stride` layers from `first`, and then for as many triples. */
+static void find_maxima(struct job *job, struct surf_frame frame, size_t first, size_t stride) {
     const struct surf_layout *layout = &scene_of(job->problem)->layout;
-    for (size_t i = 0; i < SURF_LAYERS; i += stride) {
+    for (size_t i = first; i < SURF_LAYERS; i += stride) {
         frame.first = layout->layers[i].start;
         frame.end = i + stride < SURF_LAYERS ? layout->layers[i + stride].start : frame.responses;
         launch(job, "surf_hessian", BUFFERS(INTEGRAL, LAYOUT, RESPONSES), frame,
                frame.end - frame.first);
     }
-    device_fill(job->device, &job->buffers[BITMAP], 0, 0, job->planned_bytes[BITMAP]);
+    device_fill(job->device, &job->buffers[BITMAP], 0, 0,
+                sizeof(uint32_t) * frame.batch * frame.words);
     for (size_t i = 0; i < SURF_TRIPLES; i += stride) {
         frame.first = 32 * layout->triples[i].first_word;
         frame.end =
@@ -134,7 +147,7 @@ static void find_maxima(struct job *job, struct surf_frame frame, size_t stride)
 static void run_naive(struct job *job, struct surf_frame frame) {
     launch(job, "surf_sum_rows", BUFFERS(PIXELS, INTEGRAL), frame, frame.height);
     launch(job, "surf_sum_columns", BUFFERS(INTEGRAL), frame, frame.width + 1);
-    find_maxima(job, frame, 1);
+    find_maxima(job, frame, 0, 1);
     primitive_compact(job, BITMAP, RANKS, CELLS, SCRATCH, frame.words);
     const size_t points = size_min(job_read_count(job, RANKS, frame.words), frame.capacity);
     launch(job, "surf_locate", POINT_BUFFERS, frame, points);
@@ -143,29 +156,44 @@ static void run_naive(struct job *job, struct surf_frame frame) {
     launch(job, "surf_normalise", POINT_BUFFERS, frame, points);
 }
 
-static void run_tuned(struct job *job, struct surf_frame frame) {
-    if (job->device->info->runs_cpu_kernels) {
-        launch(job, "surf_integrate", BUFFERS(PIXELS, INTEGRAL, BAND_SUMS), frame, 0);
-        launch(job, "surf_hessian_rows", BUFFERS(INTEGRAL, LAYOUT, RESPONSES), frame, 0);
-        launch(job, "surf_maxima_rows", BUFFERS(RESPONSES, LAYOUT, BITMAP), frame, 0);
-    } else {
-        launch_groups(job, "surf_scan_rows", BUFFERS(PIXELS, INTEGRAL), frame, frame.height, 256);
-        launch_groups(job, "surf_scan_columns", BUFFERS(INTEGRAL), frame, frame.width / 8 + 1, 256);
-        find_maxima(job, frame, SURF_LAYERS);
-    }
+static void run_on_cpu(struct job *job, struct surf_frame frame) {
+    launch(job, "surf_integrate", BUFFERS(PIXELS, INTEGRAL, BAND_SUMS), frame, 0);
+    launch(job, "surf_hessian_rows", BUFFERS(INTEGRAL, LAYOUT, RESPONSES), frame, 0);
+    launch(job, "surf_maxima_rows", BUFFERS(RESPONSES, LAYOUT, BITMAP), frame, 0);
     primitive_compact(job, BITMAP, RANKS, CELLS, SCRATCH, frame.words);
-    launch_groups(job, "surf_points", POINT_BUFFERS, frame,
-                  job_constant(job, KEY_WAVE) * (size_t)job->device->info->units,
+    launch(job, "surf_points", POINT_BUFFERS, frame, 0);
+}
+
+static void run_on_gpu(struct job *job, struct surf_frame frame) {
+    const size_t units = (size_t)job->device->info->units;
+    const size_t tiles = size_divide_up(frame.width / 2 + 1, SURF_TILE) *
+                         size_divide_up(frame.height / 2 + 1, SURF_TILE);
+    launch_groups(job, "surf_scan_rows", BUFFERS(PIXELS, INTEGRAL), frame, frame.height, 256);
+    launch_groups(job, "surf_scan_columns", BUFFERS(INTEGRAL), frame, frame.width / 8 + 1, 256);
+    launch_groups(job, "surf_hessian_tiles", BUFFERS(INTEGRAL, LAYOUT, RESPONSES), frame, tiles,
+                  256);
+    find_maxima(job, frame, SURF_FINE_LAYERS, SURF_LAYERS);
+    primitive_compact(job, BITMAP, RANKS, CELLS, SCRATCH, (size_t)frame.batch * frame.words);
+    launch(job, "surf_locate_all", POINT_BUFFERS, frame, 64 * units);
+    launch_groups(job, "surf_points", POINT_BUFFERS, frame, job_constant(job, KEY_WAVE) * units,
                   job_constant(job, KEY_GROUP));
 }
 
 static void run(struct job *job) {
     const struct scene *scene = scene_of(job->problem);
-    struct surf_frame frame = scene->frame;
-    for (; frame.number < size_min(scene->footage.frames, job->trial ? 4 : SIZE_MAX);
-         frame.number++) {
+    const bool on_cpu = job->device->info->runs_cpu_kernels;
+    const size_t frames = size_min(scene->footage.frames, job->trial ? on_cpu ? 4 : 8 : SIZE_MAX);
+    const size_t batch = job->frame_by_frame
+                             ? 1
+                             : size_min(size_max(job_constant(job, KEY_BATCH), 1),
+                                        slot_count(job->problem, job->variant, job->device->info));
+    for (struct surf_frame frame = scene->frame; frame.number < frames;
+         frame.number += frame.batch) {
+        frame.batch = (uint32_t)size_min(batch, frames - frame.number);
         job->device->frame = frame.number + 1;
-        (text_equal(job->variant->name, "tuned") ? run_tuned : run_naive)(job, frame);
+        (!text_equal(job->variant->name, "tuned") ? run_naive
+         : on_cpu                                 ? run_on_cpu
+                                                  : run_on_gpu)(job, frame);
     }
     job->device->frame = 0;
 }
@@ -188,7 +216,8 @@ static const struct variant variants[] = {
     {"tuned",
      .cpu_shapes = {"POINTS=32 FETCH=6", "POINTS=32 FETCH=0", "POINTS=32 FETCH=4",
                     "POINTS=8 FETCH=6", "POINTS=0 FETCH=0", "POINTS=0 FETCH=4", "POINTS=0 FETCH=6"},
-     .gpu_shapes = {"GROUP=128 WAVE=32", "GROUP=64 WAVE=32", "GROUP=256 WAVE=16"}},
+     .gpu_shapes = {"GROUP=128 WAVE=8 BATCH=8", "GROUP=128 WAVE=8 BATCH=4",
+                    "GROUP=128 WAVE=16 BATCH=2", "GROUP=64 WAVE=16 BATCH=4"}},
     {0},
 };
 

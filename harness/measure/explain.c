@@ -32,6 +32,15 @@ static double run_recorded(struct prepared_job *prepared, struct timeline *timel
     return seconds;
 }
 
+/* With events, if the tracer gives no times. */
+static void record_job(struct prepared_job *prepared, struct timeline *timeline) {
+    run_recorded(prepared, timeline, 1);
+    if (timeline->traced && timeline->count > 0 && isnan(timeline->commands[0].times.started)) {
+        timeline->may_trace = false;
+        run_recorded(prepared, timeline, 1);
+    }
+}
+
 /* Batches with and without recording take turns, and so does which of them goes first. */
 static struct estimate recording_overhead(struct prepared_job *prepared, bool traced, size_t jobs,
                                           double budget) {
@@ -80,8 +89,18 @@ void explain_from_check(const struct task *task, struct timeline *timeline,
     if (check_serves_as_timeline(task, outcome)) {
         timeline_keep(timeline, check->job_first, check->job_end);
         profile_add_job(&outcome->profile, timeline);
-        profile_add_frames(&outcome->profile, timeline, task->problem);
     }
+}
+
+static void record_frames(const struct task *task, struct prepared_job *prepared,
+                          struct outcome *outcome) {
+    struct timeline timeline = {.may_trace = true};
+    prepared->job.frame_by_frame = true;
+    record_job(prepared, &timeline);
+    prepared->job.frame_by_frame = false;
+    if (!prepared->job.device->failed)
+        profile_add_frames(&outcome->profile, &timeline, task->problem);
+    timeline_free(&timeline);
 }
 
 static void record_timeline(const struct task *task, struct prepared_job *prepared,
@@ -91,15 +110,9 @@ static void record_timeline(const struct task *task, struct prepared_job *prepar
     /* The check left the clocks low and the caches cold, which a short job would show. */
     if (outcome->seconds.median < 0.1)
         job_time(prepared, outcome->timing.jobs_per_sample);
-    run_recorded(prepared, &timeline, 1);
-    if (timeline.traced && timeline.count > 0 && isnan(timeline.commands[0].times.started)) {
-        timeline.may_trace = false;
-        run_recorded(prepared, &timeline, 1);
-    }
-    if (!prepared->job.device->failed) {
+    record_job(prepared, &timeline);
+    if (!prepared->job.device->failed)
         profile_add_job(&outcome->profile, &timeline);
-        profile_add_frames(&outcome->profile, &timeline, task->problem);
-    }
     if (!prepared->job.device->failed && task->explanations->trace_path)
         save_trace(task, prepared, &timeline, outcome);
     timeline_free(&timeline);
@@ -112,6 +125,8 @@ void explain_row(const struct task *task, struct prepared_job *prepared, struct 
         job_reset(prepared);
     if (!check_serves_as_timeline(task, outcome))
         record_timeline(task, prepared, outcome);
+    if (task->problem->bench->points_in_frame && !prepared->job.device->failed)
+        record_frames(task, prepared, outcome);
     if (task->explanations->more && !prepared->job.device->failed)
         task->explanations->more(prepared, outcome);
     if (team_all(prepared->team, sensor->source != NULL) &&
