@@ -40,6 +40,8 @@ struct backend {
     bool (*launch)(struct device *device, const struct program *program, void *kernel,
                    const struct launch *launch);
 
+    bool (*multiply)(struct device *device, const struct product *product); /* may be NULL */
+
     bool (*mark)(struct device *device, int mark);
     bool (*await)(struct device *device, int mark);
     bool (*wait_for)(struct device *device, int mark);

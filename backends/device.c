@@ -189,6 +189,10 @@ void device_launch(struct device *device, struct program *program, const struct 
         error_prefix(&device->error, launch->kernel);
 }
 
+void device_multiply(struct device *device, const struct product *product) {
+    device->failed = device->failed || !device->backend->multiply(device, product);
+}
+
 void device_mark(struct device *device, int mark) {
     device->failed = device->failed || !device->backend->mark(device, mark);
 }

@@ -10,7 +10,7 @@
 #include "backends/timeline.h"
 #include "base/error.h"
 
-enum { DEVICE_QUEUES = 2, DEVICE_MARKS = 64, MAX_LAUNCH_BUFFERS = 16 };
+enum { DEVICE_QUEUES = 3, DEVICE_MARKS = 64, MAX_LAUNCH_BUFFERS = 16 };
 
 struct backend;
 struct program;
@@ -85,7 +85,20 @@ size_t device_build_ahead(const struct device *device, const struct kernel_sourc
 void device_discard(struct device *device, struct program *program);
 void device_launch(struct device *device, struct program *program, const struct launch *launch);
 
-/* Marks are numbered points in a queue. The current queue can wait for a mark of the other. */
+enum matrix_type { MATRIX_FP64, MATRIX_TF32, MATRIX_BF16 };
+
+/* C = A times the transpose of B, each row after row. tf32 is stored as fp32, and C is fp32 unless
+ * the others are fp64. */
+struct product {
+    enum matrix_type type;
+    size_t rows, columns, depth;
+    const struct buffer *a, *b, *c;
+};
+
+/* By the vendor's library, on a device that `has_blas`. */
+void device_multiply(struct device *device, const struct product *product);
+
+/* Marks are numbered points in a queue. The current queue can wait for a mark of another. */
 void device_mark(struct device *device, int mark);
 void device_await(struct device *device, int mark);
 
@@ -98,7 +111,7 @@ bool device_reaches(struct device *device, const struct device *peer);
 void device_copy_from(struct device *device, const struct buffer *buffer, const struct device *peer,
                       const struct buffer *source, size_t bytes);
 
-/* Waits for both queues. False if any call has failed. */
+/* Waits for all queues. False if any call has failed. */
 bool device_finish(struct device *device);
 
 /* Forgets a failure, such as a refused launch shape. False if the device is beyond use. */

@@ -40,8 +40,10 @@ struct device_info {
     bool is_host_cpu;      /* under any API */
     bool uses_host_memory;
     bool has_fp64;
-    bool is_slice; /* a partition or tile of a card, which shares its sensors */
-    int units;     /* threads on a CPU, compute units on a GPU */
+    bool has_blas;           /* for device_multiply */
+    const char *why_no_blas; /* NULL where its API has none */
+    bool is_slice;           /* a partition or tile of a card, which shares its sensors */
+    int units;               /* threads on a CPU, compute units on a GPU */
     enum instruction_set instruction_set; /* of cpu.c */
     size_t memory_bytes;
     size_t taken_bytes; /* of a card's memory, by other programs as it was listed */

@@ -38,6 +38,11 @@ bool constants_parse(struct constants *constants, const struct kernel_source *so
     return true;
 }
 
+int constants_registers(const struct constants *constants, const struct kernel_source *source) {
+    const size_t key = key_named(source, "REGISTERS");
+    return key < MAX_CONSTANTS ? constants->values[key] : 0;
+}
+
 char *kernels_assemble(const struct kernel_source *source, const struct constants *constants,
                        const char *dialect) {
     const char *macros = "";

@@ -32,6 +32,9 @@ struct constants {
 bool constants_parse(struct constants *constants, const struct kernel_source *source,
                      const char *shape, struct error *error);
 
+/* The key REGISTERS, which limits those of a thread on NVIDIA's cards; or 0. */
+int constants_registers(const struct constants *constants, const struct kernel_source *source);
+
 /* What a GPU compiler is given: the constants, the dialect, then the kernels. The caller frees it.
  * NULL if memory ran out. */
 char *kernels_assemble(const struct kernel_source *source, const struct constants *constants,

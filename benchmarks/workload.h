@@ -26,7 +26,11 @@ enum ceiling {
     CEILING_FP64,
     CEILING_UPLOAD,
     CEILING_DOWNLOAD,
-    CEILING_TRIAD, /* binds none, but contracts name it */
+    /* These bind none, but contracts name them. */
+    CEILING_TRIAD,
+    CEILING_MATRIX_FP64,
+    CEILING_MATRIX_TF32,
+    CEILING_MATRIX_BF16,
     /* These explain a result, and bind none. */
     CEILING_L1,
     CEILING_L2,
@@ -74,6 +78,38 @@ struct survey_calls {
     /* In place of the case's `save`, where there are several shots. */
     bool (*save)(const struct problem *problem, const float *stack, const char *folder,
                  struct error *error);
+};
+
+/* Frames or gathers, without `end`. */
+struct piece {
+    size_t first, end;
+};
+
+struct extent {
+    int buffer;
+    size_t offset, bytes;
+};
+
+static inline struct extent extent_of_rows(struct rows rows, struct piece piece) {
+    return (struct extent){rows.buffer, piece.first * rows.bytes,
+                           (piece.end - piece.first) * rows.bytes};
+}
+
+struct fetcher {
+    void (*fetch)(struct fetcher *fetcher, struct extent output);
+};
+
+/* For a case whose `tuned` GPU job can take its input in pieces, while others are copied. */
+struct stream_calls {
+    size_t (*items)(const struct problem *problem);
+    size_t least_items; /* that fill a card */
+    struct extent (*input)(const struct problem *problem, struct piece piece);
+    void (*run)(struct job *job, struct piece piece);
+
+    /* The output that tells how long the others are; the call may be NULL. */
+    struct extent (*sizes)(const struct problem *problem, struct piece piece);
+    void (*outputs)(const struct problem *problem, struct piece piece, const uint32_t *sizes,
+                    struct fetcher *fetcher);
 };
 
 struct bench_case {
@@ -132,6 +168,7 @@ struct bench_case {
     bool (*save)(struct job *job, const char *folder, struct error *error);
 
     const struct survey_calls *survey; /* or NULL */
+    const struct stream_calls *stream; /* or NULL */
 };
 
 static inline bool problem_is_survey(const struct problem *problem) {

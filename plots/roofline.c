@@ -16,6 +16,9 @@ static const struct drawn_roof {
                    {"fp64", "fp64", false, true, 2},
                    {"fp32-no-fma", "fp32 without FMA", false, false, 4},
                    {"fp32-no-simd", "fp32 without SIMD", false, false, 5},
+                   {"matrix-bf16", "bf16 matrices", false, false, 1},
+                   {"matrix-tf32", "tf32 matrices", false, false, 2},
+                   {"matrix-fp64", "fp64 matrices", false, false, 3},
                    {"l1", "L1", true, false, 1},
                    {"l2", "L2", true, false, 2},
                    {"l3", "L3", true, false, 3},
@@ -23,12 +26,12 @@ static const struct drawn_roof {
                    {"copy", "copy", true, true, 1},
                    {"update", "update", true, true, 2}};
 
-struct extent {
+struct axis_range {
     double least, most;
 };
 
-static void widen(struct extent *extent, double value) {
-    *extent = (struct extent){fmin(extent->least, value), fmax(extent->most, value)};
+static void widen(struct axis_range *extent, double value) {
+    *extent = (struct axis_range){fmin(extent->least, value), fmax(extent->most, value)};
 }
 
 static bool can_be_placed(const struct stored_row *row, const struct report_device *device) {
@@ -49,11 +52,11 @@ static bool is_placed(const struct stored_row *row, const struct report_device *
 
 struct frame {
     size_t roofs, points;
-    struct extent slopes, levels, memory, intensities, rates;
+    struct axis_range slopes, levels, memory, intensities, rates;
 };
 
 static struct frame measure_frame(const struct report_device *device, const char *roof_device) {
-    const struct extent none = {INFINITY, 0};
+    const struct axis_range none = {INFINITY, 0};
     struct frame frame = {0, 0, none, none, none, none, none};
     for (const struct drawn_roof *roof = drawn_roofs; roof < drawn_roofs + COUNT_OF(drawn_roofs);
          roof++) {

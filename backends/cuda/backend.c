@@ -2,6 +2,7 @@
 #include "backends/backend.h"
 
 #include "backends/cuda/api.h"
+#include "backends/cuda/blas.h"
 #include "backends/cuda/compile.h"
 #include "backends/cuda/discovery.h"
 #include "backends/cuda/tracer.h"
@@ -13,7 +14,7 @@
 
 struct cuda_context {
     struct cuda_card card;
-    void *primary;
+    void *primary, *blas;
     void *streams[DEVICE_QUEUES];
 
     /* Events are made on first use. */
@@ -68,6 +69,7 @@ static void destroy_events(void **events, size_t count) {
 
 static void cuda_close(struct device *device) {
     struct cuda_context *context = context_of(device);
+    blas_close(context->blas);
     destroy_events(context->marks, DEVICE_MARKS);
     destroy_events(&context->origin, 1);
     for (int i = 0; i < TIMELINE_POOL; i++)
@@ -155,6 +157,10 @@ static bool cuda_launch(struct device *device, const struct program *program, vo
     return check(device, "launch",
                  cuda.launch(kernel, (unsigned)launch->groups, 1, 1, (unsigned)launch->group_size,
                              1, 1, 0, stream_of(device), parameters, NULL));
+}
+
+static bool cuda_multiply(struct device *device, const struct product *product) {
+    return blas_multiply(&context_of(device)->blas, stream_of(device), product, &device->error);
 }
 
 static bool record(struct device *device, void **event) {
@@ -265,6 +271,7 @@ const struct backend cuda_backend = {
     .find_kernel = cuda_find_kernel,
     .discard = cuda_discard,
     .launch = cuda_launch,
+    .multiply = cuda_multiply,
     .mark = cuda_mark,
     .await = cuda_await,
     .wait_for = cuda_wait_for,

@@ -8,7 +8,12 @@ typedef unsigned int uint32_t;
 typedef long long int64_t;
 typedef unsigned long long uint64_t;
 
+#if REGISTERS
+#define KERNEL(group_size)                                                                         \
+    extern "C" __global__ __launch_bounds__(group_size, 65536 / REGISTERS / (group_size))
+#else
 #define KERNEL(group_size) extern "C" __global__ __launch_bounds__(group_size)
+#endif
 #define FUNCTION static __device__ __forceinline__
 #define GLOBAL
 #define LOCAL
@@ -64,4 +69,12 @@ FUNCTION int weigh_bytes(uint32_t bytes, int first, int weight, int next_weight,
     return sum + weight * (int)(bytes >> 8 * first & 255) +
            next_weight * (int)(bytes >> 8 * first >> 8 & 255);
 #endif
+}
+
+/* The result of a reduction lies in a register that the warp shares. */
+FUNCTION uint32_t same_in_group(uint32_t value) {
+#if __CUDA_ARCH__ >= 800
+    asm volatile("redux.sync.or.b32 %0, %0, -1;" : "+r"(value));
+#endif
+    return value;
 }

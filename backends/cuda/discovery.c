@@ -1,6 +1,7 @@
 #include "backends/cuda/discovery.h"
 
 #include "backends/cuda/api.h"
+#include "backends/cuda/blas.h"
 #include "backends/cuda/compile.h"
 #include "backends/cuda/tracer.h"
 #include "base/library.h"
@@ -94,6 +95,9 @@ static void describe(const struct cuda_card *card, struct device_info *info) {
 
     info->uses_host_memory = attribute(device, CUDA_INTEGRATED) != 0;
     info->has_fp64 = true;
+    struct error lack = {"a card before Ampere has no such matrix units"};
+    info->has_blas = card->architecture >= 80 && blas_load(&lack);
+    info->why_no_blas = lack.message;
     info->units = attribute(device, CUDA_MULTIPROCESSORS);
     cuda.device_memory(&info->memory_bytes, device);
     info->largest_buffer_bytes = info->memory_bytes;

@@ -179,14 +179,16 @@ static void explain_build_failure(struct device *device, cl_program program) {
 }
 
 /* NVIDIA's compiler does not tell a kernel which instructions the card has. */
-static const char *build_options(cl_device_id id) {
+static const char *build_options(cl_device_id id, const struct program *program) {
     enum { NVIDIA_MAJOR = 0x4000, NVIDIA_MINOR };
     cl_uint major = 0;
     cl_uint minor = 0;
     cl.GetDeviceInfo(id, NVIDIA_MAJOR, sizeof major, &major, NULL);
     cl.GetDeviceInfo(id, NVIDIA_MINOR, sizeof minor, &minor, NULL);
-    return text_format("-cl-std=CL1.2 -cl-denorms-are-zero -w -DNVIDIA_ARCHITECTURE=%u",
-                       10 * major + minor);
+    const int registers = constants_registers(&program->constants, program->source);
+    return text_format(
+        "-cl-std=CL1.2 -cl-denorms-are-zero -w -DNVIDIA_ARCHITECTURE=%u%s", 10 * major + minor,
+        major > 0 && registers > 0 ? text_format(" -cl-nv-maxrregcount=%d", registers) : "");
 }
 
 static bool opencl_build(struct device *device, struct program *program) {
@@ -200,8 +202,8 @@ static bool opencl_build(struct device *device, struct program *program) {
     free(text);
     if (!check(device, "take the kernels", code))
         return false;
-    code =
-        cl.BuildProgram(program->handle, 1, &context->id, build_options(context->id), NULL, NULL);
+    code = cl.BuildProgram(program->handle, 1, &context->id, build_options(context->id, program),
+                           NULL, NULL);
     if (code != CL_SUCCESS)
         explain_build_failure(device, program->handle);
     return code == CL_SUCCESS;

@@ -13,7 +13,12 @@
 #define int64_t long
 #define uint64_t ulong
 
+/* NVIDIA's compiler passes over a limit on registers where it knows the size. */
+#if defined(REGISTERS) && REGISTERS && defined(NVIDIA_ARCHITECTURE) && NVIDIA_ARCHITECTURE
+#define KERNEL(group_size) __kernel
+#else
 #define KERNEL(group_size) __kernel __attribute__((reqd_work_group_size(group_size, 1, 1)))
+#endif
 #define FUNCTION static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define LOCAL __local
@@ -96,4 +101,14 @@ FUNCTION int weigh_bytes(uint bytes, int first, int weight, int next_weight, int
     return sum + weight * (int)(bytes >> 8 * first & 255) +
            next_weight * (int)(bytes >> 8 * first >> 8 & 255);
 #endif
+}
+
+/* The result lies in a register that a warp or a wavefront shares. */
+FUNCTION uint same_in_group(uint value) {
+#if defined(NVIDIA_ARCHITECTURE) && NVIDIA_ARCHITECTURE >= 80
+    __asm__ volatile("redux.sync.or.b32 %0, %0, -1;" : "+r"(value));
+#elif defined(__AMDGCN__)
+    value = __builtin_amdgcn_readfirstlane(value);
+#endif
+    return value;
 }

@@ -143,7 +143,7 @@ static void reset(struct job *job) {
     job_upload_rows(job, gather_rows(job->problem), make_gather);
 }
 
-static void run(struct job *job) {
+static void run_piece(struct job *job, struct piece piece) {
     const struct problem *problem = job->problem;
     const struct survey *survey = problem->data;
     struct cmp_search search = {
@@ -153,6 +153,7 @@ static void run(struct job *job) {
         .velocities = (uint32_t)problem_count(problem, CMP_VELOCITIES),
         .first_velocity = (float)problem->values[CMP_VMIN],
         .velocity_step = (float)cmp_velocity_step(problem),
+        .first_gather = (uint32_t)piece.first,
     };
     struct launch launch = {
         .kernel = text_equal(job->variant->name, "tuned") ? "cmp_tuned" : "cmp_naive",
@@ -165,10 +166,34 @@ static void run(struct job *job) {
     };
     if (!job->device->info->runs_cpu_kernels) {
         search.tiles = (uint32_t)size_divide_up(search.samples, launch.group_size);
-        launch.groups = survey->gather_count * search.tiles;
+        launch.groups = (piece.end - piece.first) * search.tiles;
     }
     device_launch(job->device, job->program, &launch);
 }
+
+static size_t gather_count(const struct problem *problem) {
+    return ((const struct survey *)problem->data)->gather_count;
+}
+
+static void run(struct job *job) {
+    run_piece(job, (struct piece){0, gather_count(job->problem)});
+}
+
+static struct extent input_of(const struct problem *problem, struct piece piece) {
+    const struct gather *gathers = ((const struct survey *)problem->data)->gathers;
+    const size_t first = gathers[piece.first].first_trace;
+    const size_t end = gathers[piece.end - 1].first_trace + gathers[piece.end - 1].fold;
+    return extent_of_rows(sample_rows(problem), (struct piece){first, end});
+}
+
+static void fetch_outputs(const struct problem *problem, struct piece piece, const uint32_t *sizes,
+                          struct fetcher *fetcher) {
+    (void)sizes;
+    fetcher->fetch(fetcher, extent_of_rows(cmp_pick_rows(problem), piece));
+}
+
+static const struct stream_calls stream = {gather_count, 64,   input_of,
+                                           run_piece,    NULL, fetch_outputs};
 
 static const struct parameter parameters[] = {
     [CMP_GATHERS] =
@@ -198,8 +223,15 @@ static const struct parameter parameters[] = {
 static const struct variant variants[] = {
     {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=128 BATCH=1"}},
     {"tuned", .cpu_shapes = {"NEWTON=1", "NEWTON=0"},
-     .gpu_shapes = {"GROUP=256 BATCH=17", "GROUP=128 BATCH=17", "GROUP=256 BATCH=13",
-                    "GROUP=128 BATCH=13", "GROUP=256 BATCH=8", "GROUP=256 BATCH=6"}},
+     .gpu_shapes =
+         {"GROUP=256 BATCH=6 REGISTERS=80 NEWTON=0", "GROUP=256 BATCH=6 REGISTERS=64 NEWTON=0",
+          "GROUP=256 BATCH=6 REGISTERS=80 NEWTON=1", "GROUP=256 BATCH=6 REGISTERS=64 NEWTON=1",
+          "GROUP=256 BATCH=8 REGISTERS=80 NEWTON=0", "GROUP=256 BATCH=8 REGISTERS=80 NEWTON=1",
+          "GROUP=128 BATCH=6 REGISTERS=80 NEWTON=0", "GROUP=128 BATCH=6 REGISTERS=80 NEWTON=1",
+          "GROUP=128 BATCH=8 REGISTERS=80 NEWTON=0", "GROUP=256 BATCH=3 REGISTERS=48 NEWTON=0",
+          "GROUP=256 BATCH=3 REGISTERS=48 NEWTON=1", "GROUP=256 BATCH=4 REGISTERS=64 NEWTON=1",
+          "GROUP=256 BATCH=13 REGISTERS=128 NEWTON=0", "GROUP=128 BATCH=17 REGISTERS=128 NEWTON=0",
+          "GROUP=256 BATCH=17 REGISTERS=128 NEWTON=0"}},
     {0},
 };
 
@@ -226,6 +258,7 @@ static const struct bench_case cases[] = {{
     .compare = cmp_compare,
     .sketch = cmp_sketch,
     .save = cmp_save,
+    .stream = &stream,
 }};
 
 const struct workload cmp_workload = {cases, COUNT_OF(cases)};

@@ -21,5 +21,5 @@
 struct mandelbrot_view {
     uint32_t width, height, pitch;
     uint32_t iterations;
-    uint32_t tiles; /* GPU work-groups across the picture */
+    uint32_t tile_bits; /* two to this power of GPU work-groups lie across the picture */
 };

@@ -4,9 +4,11 @@
 #if FP64
 typedef double real;
 #define LESS_PRODUCT(c, a, b) fma(-(a), b, c)
+#define OF_GROUP(value) (value)
 #else
 typedef float real;
 #define LESS_PRODUCT(c, a, b) fma_negated(a, b, c)
+#define OF_GROUP(value) float_of_bits(same_in_group(bits_of_float(value)))
 #endif
 
 struct point {
@@ -29,19 +31,20 @@ FUNCTION uint32_t count_alone(struct point c, uint32_t most) {
 
 /* Two iterations in seven instructions, as in arguments.h. Returns whether z was inside between
  * them. */
-FUNCTION bool iterate_twice(struct point *z, struct point c) {
+FUNCTION bool iterate_twice(struct point *z, struct point c, real half_cy) {
     const real x = fma(z->x, z->x, LESS_PRODUCT(c.x, z->y, z->y));
-    const real half_y = fma(z->x, z->y, c.y * (real)0.5f);
+    const real half_y = fma(z->x, z->y, half_cy);
     const real twice_y = 4 * half_y;
     z->x = fma(x, x, LESS_PRODUCT(c.x, half_y, twice_y));
     z->y = fma(x, twice_y, c.y);
     return fma(x, x, half_y * twice_y) <= 4;
 }
 
-/* A thread's points, side by side in one row. Each has had as many iterations as its count, unless
+/* A thread's points, one below the other. Each has had as many iterations as its count, unless
  * it has escaped. Counts may pass the limit. */
 struct points {
     struct point c[POINTS], z[POINTS];
+    real half_cy[POINTS];
     uint32_t counts[POINTS];
 };
 
@@ -52,7 +55,7 @@ FUNCTION bool count_two(struct points *points, uint32_t most) {
     for (int k = 0; k < POINTS; k++) {
         if (is_inside(points->z[k]))
             points->counts[k]++;
-        const bool inside = iterate_twice(&points->z[k], points->c[k]);
+        const bool inside = iterate_twice(&points->z[k], points->c[k], points->half_cy[k]);
         if (inside)
             points->counts[k]++;
         any |= inside && (most == 0 || points->counts[k] < most);
@@ -69,9 +72,12 @@ FUNCTION void count_blocks(struct points *points, uint32_t most) {
         z[k] = points->z[k];
     bool any = true;
     for (uint32_t count = 1 + FIRST; any && count < most;) {
-        UNROLL
-        for (int i = 0; i < BLOCK / 2 * POINTS; i++)
-            iterate_twice(&z[i % POINTS], points->c[i % POINTS]);
+        NO_UNROLL
+        for (int part = 0; part < PARTS; part++) {
+            UNROLL
+            for (int i = 0; i < BLOCK / PARTS / 2 * POINTS; i++)
+                iterate_twice(&z[i % POINTS], points->c[i % POINTS], points->half_cy[i % POINTS]);
+        }
         count += BLOCK;
         any = false;
         UNROLL
@@ -97,52 +103,47 @@ FUNCTION void count_together(struct points *points, uint32_t most) {
     }
 }
 
-/* A group's tile has ROWS rows. Threads run down its columns, so a warp covers a compact patch.
- * Rows are padded, so a thread's points lie in the buffer if its first does. */
+/* A group's tile has GROUP columns and POINTS rows. Reading registers binds the iteration, and what
+ * is the same along a row takes no such read. */
 FUNCTION void count_points(GLOBAL uint32_t *counts, GLOBAL const real *steps,
-                           struct mandelbrot_view view, bool in_blocks) {
+                           struct mandelbrot_view view, uint32_t tile, bool in_blocks) {
     /* From the middle outward, so that the longest work starts first. */
-    const uint32_t turn = group_index() / view.tiles;
-    const uint32_t middle = (view.height - 1) / ROWS / 2;
-    const uint32_t row =
-        (turn % 2 ? middle + (turn + 1) / 2 : middle - turn / 2) * ROWS + local_index() % ROWS;
-    const uint32_t column =
-        (group_index() % view.tiles * (GROUP / ROWS) + local_index() / ROWS) * POINTS;
-    if (row >= view.height || column >= view.width)
-        return;
+    const uint32_t turn = tile >> view.tile_bits;
+    const uint32_t middle = (view.height - 1) / POINTS / 2;
+    const uint32_t row = (turn % 2 ? middle + (turn + 1) / 2 : middle - turn / 2) * POINTS;
+    const uint32_t column = (tile - (turn << view.tile_bits)) * GROUP + local_index();
     struct points points;
     UNROLL
     for (int k = 0; k < POINTS; k++) {
-        points.c[k].x = fma((real)column + (k + (real)0.5f), steps[0], (real)-2);
-        points.c[k].y = ((real)row + (real)0.5f * (1 - (real)view.height)) * steps[1];
-        points.z[k] = points.c[k];
+        const real y = ((real)row + (k + (real)0.5f * (1 - (real)view.height))) * steps[1];
+        points.z[k].x = points.c[k].x = fma((real)column + (real)0.5f, steps[0], (real)-2);
+        points.z[k].y = y;
+        points.c[k].y = OF_GROUP(y);
+        points.half_cy[k] = OF_GROUP(y * (real)0.5f);
         points.counts[k] = in_blocks ? 1 : count_alone(points.c[k], view.iterations);
     }
     if (in_blocks)
         count_together(&points, view.iterations);
-    union {
-        uint4 four;
-        uint32_t of[4];
-    } found;
-    GLOBAL uint32_t *out = counts + (size_t)row * view.pitch + column;
     UNROLL
     for (int k = 0; k < POINTS; k++) {
-        found.of[k % 4] = min(points.counts[k], view.iterations);
-        if (POINTS < 4)
-            out[k] = found.of[k % 4];
-        else if (k % 4 == 3)
-            *(GLOBAL uint4 *)(out + k - 3) = found.four;
+        if (column < view.width && row + k < view.height)
+            counts[(size_t)(row + k) * view.pitch + column] =
+                min(points.counts[k], view.iterations);
     }
 }
 
 KERNEL(GROUP)
 void mandelbrot_naive(GLOBAL uint32_t *RESTRICT counts, GLOBAL const real *RESTRICT steps,
                       struct mandelbrot_view view) {
-    count_points(counts, steps, view, false);
+    count_points(counts, steps, view, group_index(), false);
 }
 
+/* An outer tile takes less time than starting a group does, so a group has TURNS of them. */
 KERNEL(GROUP)
 void mandelbrot_tuned(GLOBAL uint32_t *RESTRICT counts, GLOBAL const real *RESTRICT steps,
                       struct mandelbrot_view view) {
-    count_points(counts, steps, view, true);
+    NO_UNROLL
+    for (uint32_t tile = group_index(); tile >> view.tile_bits <= (view.height - 1) / POINTS;
+         tile += group_count())
+        count_points(counts, steps, view, tile, true);
 }

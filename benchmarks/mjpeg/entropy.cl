@@ -26,7 +26,7 @@ struct bit_writer {
 
 FUNCTION void flush_word(struct bit_writer *writer, uint32_t word, uint32_t bits, bool in_window) {
     if (!in_window)
-        writer->words[min(word, (uint32_t)OWN_WORDS - 1) * MJPEG_BLOCKS] = bits;
+        writer->words[word % OWN_WORDS * MJPEG_BLOCKS] = bits;
     else if (word < WINDOW_WORDS)
         atomic_or_u32(&writer->words[word], bits);
 }
@@ -35,28 +35,28 @@ FUNCTION void put_symbol(struct bit_writer *writer, struct symbol symbol, bool i
     const uint32_t before = writer->position;
     writer->position += symbol.length;
     writer->pending = writer->pending << symbol.length | symbol.bits;
-    if ((writer->position ^ before) >= 32)
+    /* An own word is written again until it is whole, which saves a branch. */
+    if (!in_window || (writer->position ^ before) >= 32)
         flush_word(writer, before / 32, (uint32_t)(writer->pending >> writer->position % 32),
                    in_window);
 }
 
 FUNCTION void walk_block(struct block_code block, struct bit_writer *writer, bool in_window) {
     put_symbol(writer, SYMBOL_FOR(block.codes + MJPEG_DC_CODES, block.dc_change), in_window);
-    uint32_t next = 1;
+    int last = 63; /* as a bit of `present` */
     NO_UNROLL
-    for (uint32_t first = 0; first < 64; first += 32) {
-        for (uint32_t left = (uint32_t)(block.present >> (32 - first)); left != 0;) {
-            const uint32_t k = first + leading_zeros(left);
-            left ^= 0x80000000u >> leading_zeros(left);
-            const int value = block.coefficients[k * MJPEG_BLOCKS];
-            NO_UNROLL
-            for (; k - next > 15; next += 16)
-                put_symbol(writer, symbol_of(block.codes[MJPEG_SIXTEEN_ZEROS], 0), in_window);
-            put_symbol(writer, SYMBOL_FOR(block.codes + 16 * (k - next), value), in_window);
-            next = k + 1;
+    for (int lowest = 32; lowest >= 0; lowest -= 32) {
+        for (uint32_t left = (uint32_t)(block.present >> lowest); left != 0;) {
+            const int highest = 31 - (int)leading_zeros(left);
+            /* The sixteenth zero of a run has the symbol of a value of size 0. */
+            const int bit = max(lowest + highest, last - 16);
+            left ^= bit == lowest + highest ? 1u << highest : 0;
+            const int value = (block.coefficients + 63 * MJPEG_BLOCKS)[-bit * MJPEG_BLOCKS];
+            put_symbol(writer, SYMBOL_FOR(block.codes + 16 * (last - 1 - bit), value), in_window);
+            last = bit;
         }
     }
-    if (next < 64)
+    if (last > 0)
         put_symbol(writer, symbol_of(block.codes[MJPEG_END_OF_BLOCK], 0), in_window);
     flush_word(writer, writer->position / 32,
                (uint32_t)(writer->pending << (32 - writer->position % 32)), in_window);

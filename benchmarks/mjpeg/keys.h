@@ -1,4 +1,4 @@
 /* What the launch shapes set. */
 #pragma once
 
-enum { KEY_GROUP };
+enum { KEY_GROUP, KEY_REGISTERS };

@@ -82,48 +82,83 @@ static void reset(struct job *job) {
     job_upload_rows(job, table_rows, make_tables);
 }
 
-/* A GPU gets `threads` for each segment. */
-static void launch(struct job *job, const char *kernel, const int *buffers, size_t threads,
-                   size_t group_size) {
-    const struct mjpeg_layout *layout = layout_of(job->problem);
-    job_launch(job, buffers,
-               (struct launch){kernel,
-                               {0},
-                               layout,
-                               sizeof *layout,
-                               size_divide_up(threads * layout->all_segments, group_size),
-                               group_size,
-                               MJPEG_SCRATCH_BYTES});
+/* A GPU gets `threads` for each segment of those frames. */
+static void launch(struct job *job, struct piece frames, const char *kernel, const int *buffers,
+                   size_t threads, size_t group_size) {
+    struct mjpeg_layout layout = *layout_of(job->problem);
+    layout.first_segment = (uint32_t)frames.first * layout.segments;
+    job_launch(
+        job, buffers,
+        (struct launch){
+            kernel,
+            {0},
+            &layout,
+            sizeof layout,
+            size_divide_up(threads * (frames.end - frames.first) * layout.segments, group_size),
+            group_size,
+            MJPEG_SCRATCH_BYTES});
 }
 
-static void run(struct job *job) {
+static void run_piece(struct job *job, struct piece frames) {
     const size_t group = size_max(job_constant(job, KEY_GROUP), 1);
     const bool naive = is_naive(job->variant);
     if (stops_at_dct(job->variant)) {
-        launch(job, "mjpeg_colour_dct",
+        launch(job, frames, "mjpeg_colour_dct",
                BUFFERS(MJPEG_FRAMES_BUFFER, MJPEG_TABLES, MJPEG_COEFFICIENTS), MJPEG_BLOCKS,
                MJPEG_BLOCKS);
         return;
     }
     if (naive) {
-        launch(job, "mjpeg_colour", BUFFERS(MJPEG_FRAMES_BUFFER, MJPEG_SAMPLES),
+        launch(job, frames, "mjpeg_colour", BUFFERS(MJPEG_FRAMES_BUFFER, MJPEG_SAMPLES),
                (size_t)64 * MJPEG_MCUS, group);
-        launch(job, "mjpeg_dct", BUFFERS(MJPEG_SAMPLES, MJPEG_TABLES, MJPEG_COEFFICIENTS),
+        launch(job, frames, "mjpeg_dct", BUFFERS(MJPEG_SAMPLES, MJPEG_TABLES, MJPEG_COEFFICIENTS),
                MJPEG_BLOCKS, group);
-        launch(job, "mjpeg_huffman",
+        launch(job, frames, "mjpeg_huffman",
                BUFFERS(MJPEG_COEFFICIENTS, MJPEG_TABLES, MJPEG_SLOTS, MJPEG_LENGTHS, MJPEG_SIZES),
                1, group);
     } else {
-        launch(job, "mjpeg_colour_dct_huffman",
+        launch(job, frames, "mjpeg_colour_dct_huffman",
                BUFFERS(MJPEG_FRAMES_BUFFER, MJPEG_TABLES, MJPEG_SLOTS, MJPEG_LENGTHS, MJPEG_SIZES),
                MJPEG_BLOCKS, MJPEG_BLOCKS);
     }
     primitive_scan(job, MJPEG_SIZES, MJPEG_OFFSETS, MJPEG_SCAN_SCRATCH,
-                   layout_of(job->problem)->all_segments);
-    launch(job, naive ? "mjpeg_stuff" : "mjpeg_pack",
+                   frames.end * layout_of(job->problem)->segments);
+    launch(job, frames, naive ? "mjpeg_stuff" : "mjpeg_pack",
            BUFFERS(MJPEG_SLOTS, MJPEG_LENGTHS, MJPEG_OFFSETS, MJPEG_TABLES, MJPEG_STREAMS),
            naive ? 1 : group, group);
 }
+
+static size_t frame_count(const struct problem *problem) {
+    return problem_count(problem, FOOTAGE_FRAMES);
+}
+
+static void run(struct job *job) {
+    run_piece(job, (struct piece){0, frame_count(job->problem)});
+}
+
+static struct extent input_of(const struct problem *problem, struct piece frames) {
+    const size_t height = layout_of(problem)->height;
+    return extent_of_rows(frame_rows(problem),
+                          (struct piece){frames.first * height, frames.end * height});
+}
+
+static struct extent offsets_of(const struct problem *problem, struct piece frames) {
+    const size_t segments = layout_of(problem)->segments;
+    return extent_of_rows((struct rows){MJPEG_OFFSETS, .bytes = sizeof(uint32_t)},
+                          (struct piece){frames.first * segments, frames.end * segments + 1});
+}
+
+static void fetch_outputs(const struct problem *problem, struct piece frames,
+                          const uint32_t *offsets, struct fetcher *fetcher) {
+    const struct mjpeg_layout *layout = layout_of(problem);
+    for (size_t frame = frames.first; frame < frames.end; frame++, offsets += layout->segments)
+        fetcher->fetch(fetcher, (struct extent){MJPEG_STREAMS, frame * layout->stream_bytes,
+                                                size_min(offsets[layout->segments] - *offsets,
+                                                         layout->stream_bytes)});
+}
+
+static const struct stream_calls stream = {frame_count, 1,          input_of,
+                                           run_piece,   offsets_of, fetch_outputs};
 
 static void compare(struct job *job, struct deviation *deviation) {
     (stops_at_dct(job->variant) ? mjpeg_compare_coefficients : mjpeg_compare_streams)(job,
@@ -157,7 +192,9 @@ static const struct parameter parameters[] = {
 static const struct variant variants[] = {
     {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=64"}},
     {"dct", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=64"}},
-    {"tuned", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=64", "GROUP=128", "GROUP=32"}},
+    {"tuned", .cpu_shapes = {""},
+     .gpu_shapes = {"GROUP=128 REGISTERS=80", "GROUP=64 REGISTERS=80", "GROUP=128 REGISTERS=64",
+                    "GROUP=128"}},
     {0},
 };
 
@@ -185,6 +222,7 @@ static const struct bench_case cases[] = {{
     .compare = compare,
     .sketch = sketch,
     .save = save,
+    .stream = &stream,
 }};
 
 const struct workload mjpeg_workload = {cases, COUNT_OF(cases)};

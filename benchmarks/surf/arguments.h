@@ -31,6 +31,9 @@
 #define SURF_FINE_LAYERS 4
 #define SURF_TILE 32
 
+/* The cells that a GPU's thread searches. */
+#define SURF_OWN_CELLS 8
+
 /* The rows whose column sums the tuned CPU kernel finds at once. */
 #define SURF_BAND 32
 

@@ -168,15 +168,40 @@ void surf_hessian_tiles(GLOBAL const uint32_t *RESTRICT integral,
     }
 }
 
+/* Few cells pass the threshold, so a thread has several, and looks closer only at those. */
 KERNEL(GROUP)
 void surf_maxima(GLOBAL const float *RESTRICT responses,
                  GLOBAL const struct surf_layout *RESTRICT layout, GLOBAL uint32_t *RESTRICT bitmap,
                  struct surf_frame frame) {
     const struct share share = share_of(frame);
-    const uint32_t cell = frame.first + share.group * GROUP + local_index();
+    const uint32_t first = frame.first + (share.group * GROUP + local_index()) * SURF_OWN_CELLS;
+    if (first >= frame.end)
+        return;
     responses += (size_t)share.slot * frame.responses;
-    if (cell < frame.end && is_point(responses, layout, place_of(layout, cell), frame.threshold))
-        atomic_or_u32(&bitmap[share.slot * frame.words + cell / 32], 1U << cell % 32);
+    const struct place start = place_of(layout, first);
+    const struct surf_span columns = layout->triples[start.triple].columns;
+    const struct patch middle = patch_of(responses, layout, start, 1);
+    if (!within(layout->triples[start.triple].rows, start.row))
+        return;
+    float values[SURF_OWN_CELLS + 2];
+    UNROLL
+    for (int32_t i = 0; i < SURF_OWN_CELLS + 2; i++) {
+        const uint32_t column = start.column + (uint32_t)i;
+        values[i] =
+            column >= columns.first && column <= columns.end + 1 ? beside(middle, i - 1, 0) : 0;
+    }
+    uint32_t peaks = 0;
+    UNROLL
+    for (uint32_t i = 0; i < SURF_OWN_CELLS; i++)
+        peaks |= (uint32_t)(values[i + 1] >= frame.threshold && values[i + 1] > values[i] &&
+                            values[i + 1] > values[i + 2])
+                 << i;
+    for (; peaks != 0; peaks ^= 0x80000000U >> leading_zeros(peaks)) {
+        const uint32_t i = 31 - leading_zeros(peaks);
+        const struct place place = {start.triple, start.column + i, start.row};
+        if (is_point(responses, layout, place, frame.threshold))
+            atomic_or_u32(&bitmap[share.slot * frame.words + first / 32], 1U << (first + i) % 32);
+    }
 }
 
 #define POINT_BUFFERS                                                                              \

@@ -95,8 +95,11 @@ KERNEL(GROUP) void surf_points(POINT_BUFFERS, struct surf_frame frame) {
         for (uint32_t i = thread; i < RING_PARTS * PART_SAMPLES; i += GROUP) {
             const struct arrow sample =
                 ring_sample(own, layout, frame, point, min(i, (uint32_t)SURF_RING - 1));
-            const float4 binned = {sample.x, sample.y, (float)bin_of(sample), 0};
-            ring[i] = binned;
+            /* PoCL 5 would lose a whole vector that is stored here. */
+            LOCAL float *binned = (LOCAL float *)&ring[i];
+            binned[0] = sample.x;
+            binned[1] = sample.y;
+            binned[2] = (float)bin_of(sample);
         }
         group_barrier();
         const struct arrow heading = orient_together(ring, bins, windows, strengths);

@@ -137,7 +137,7 @@ static void find_maxima(struct job *job, struct surf_frame frame, size_t first, 
         frame.end =
             32 * (i + stride < SURF_TRIPLES ? layout->triples[i + stride].first_word : frame.words);
         launch(job, "surf_maxima", BUFFERS(RESPONSES, LAYOUT, BITMAP), frame,
-               frame.end - frame.first);
+               (frame.end - frame.first) / SURF_OWN_CELLS);
     }
 }
 
@@ -179,17 +179,16 @@ static void run_on_gpu(struct job *job, struct surf_frame frame) {
                   job_constant(job, KEY_GROUP));
 }
 
-static void run(struct job *job) {
-    const struct scene *scene = scene_of(job->problem);
+static void run_piece(struct job *job, struct piece frames) {
     const bool on_cpu = job->device->info->runs_cpu_kernels;
-    const size_t frames = size_min(scene->footage.frames, job->trial ? on_cpu ? 4 : 8 : SIZE_MAX);
     const size_t batch = job->frame_by_frame
                              ? 1
                              : size_min(size_max(job_constant(job, KEY_BATCH), 1),
                                         slot_count(job->problem, job->variant, job->device->info));
-    for (struct surf_frame frame = scene->frame; frame.number < frames;
+    struct surf_frame frame = scene_of(job->problem)->frame;
+    for (frame.number = (uint32_t)frames.first; frame.number < frames.end;
          frame.number += frame.batch) {
-        frame.batch = (uint32_t)size_min(batch, frames - frame.number);
+        frame.batch = (uint32_t)size_min(batch, frames.end - frame.number);
         job->device->frame = frame.number + 1;
         (!text_equal(job->variant->name, "tuned") ? run_naive
          : on_cpu                                 ? run_on_cpu
@@ -197,6 +196,45 @@ static void run(struct job *job) {
     }
     job->device->frame = 0;
 }
+
+static size_t frame_count(const struct problem *problem) {
+    return scene_of(problem)->footage.frames;
+}
+
+static void run(struct job *job) {
+    const size_t in_trial = job->device->info->runs_cpu_kernels ? 4 : 8;
+    run_piece(job, (struct piece){
+                       0, size_min(frame_count(job->problem), job->trial ? in_trial : SIZE_MAX)});
+}
+
+static struct extent input_of(const struct problem *problem, struct piece frames) {
+    const size_t height = scene_of(problem)->footage.height;
+    return extent_of_rows(pixel_rows(scene_of(problem)),
+                          (struct piece){frames.first * height, frames.end * height});
+}
+
+static struct extent counts_of(const struct problem *problem, struct piece frames) {
+    (void)problem;
+    return extent_of_rows((struct rows){COUNTS, .bytes = sizeof(uint32_t)}, frames);
+}
+
+static void fetch_outputs(const struct problem *problem, struct piece frames,
+                          const uint32_t *counts, struct fetcher *fetcher) {
+    const size_t capacity = scene_of(problem)->frame.capacity;
+    for (size_t frame = frames.first; frame < frames.end; frame++) {
+        const struct piece points = {frame * capacity,
+                                     frame * capacity + size_min(*counts++, capacity)};
+        fetcher->fetch(
+            fetcher,
+            extent_of_rows((struct rows){POINTS, .bytes = sizeof(struct surf_point)}, points));
+        fetcher->fetch(fetcher, extent_of_rows((struct rows){DESCRIPTORS, .bytes = SURF_DESCRIPTOR *
+                                                                                   sizeof(float)},
+                                               points));
+    }
+}
+
+static const struct stream_calls stream = {frame_count, 4,         input_of,
+                                           run_piece,   counts_of, fetch_outputs};
 
 static const struct parameter parameters[] = {
     [FOOTAGE_WIDTH] =
@@ -216,8 +254,10 @@ static const struct variant variants[] = {
     {"tuned",
      .cpu_shapes = {"POINTS=32 FETCH=6", "POINTS=32 FETCH=0", "POINTS=32 FETCH=4",
                     "POINTS=8 FETCH=6", "POINTS=0 FETCH=0", "POINTS=0 FETCH=4", "POINTS=0 FETCH=6"},
-     .gpu_shapes = {"GROUP=128 WAVE=8 BATCH=8", "GROUP=128 WAVE=8 BATCH=4",
-                    "GROUP=128 WAVE=16 BATCH=2", "GROUP=64 WAVE=16 BATCH=4"}},
+     .gpu_shapes = {"GROUP=128 WAVE=10 BATCH=8 REGISTERS=48",
+                    "GROUP=128 WAVE=10 BATCH=4 REGISTERS=48",
+                    "GROUP=128 WAVE=10 BATCH=2 REGISTERS=48", "GROUP=128 WAVE=7 BATCH=4",
+                    "GROUP=128 WAVE=7 BATCH=8", "GROUP=64 WAVE=16 BATCH=4"}},
     {0},
 };
 
@@ -249,6 +289,7 @@ static const struct bench_case cases[] = {{
     .compare = surf_compare,
     .sketch = surf_sketch,
     .save = surf_save,
+    .stream = &stream,
 }};
 
 const struct workload surf_workload = {cases, COUNT_OF(cases)};

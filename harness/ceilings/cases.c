@@ -8,6 +8,7 @@
 #include "harness/ceilings/caches.h"
 #include "harness/ceilings/keys.h"
 #include "harness/ceilings/latency.h"
+#include "harness/ceilings/matrices.h"
 
 #include <string.h>
 
@@ -269,6 +270,18 @@ static const struct variant transferring[] = {{"tuned", {0}, {"GROUP=256 ITEMS=1
     .solve = solve, .count = cache_count, .plan = cache_plan, .reset = cache_reset,                \
     .run = cache_run, .compare = cache_compare
 
+static bool define_nothing(struct problem *problem, struct error *error) {
+    (void)problem;
+    (void)error;
+    return true;
+}
+
+#define MATRICES(its_name)                                                                         \
+    .name = (its_name), .version = 1, .unit = "FLOP", .parameters = matrix_parameters,             \
+    .variants = matrix_variants, .kernels = &ceilings_kernels, .define = define_nothing,           \
+    .solve = solve, .count = matrix_count, .plan = matrix_plan, .reset = matrix_reset,             \
+    .run = matrix_run, .compare = matrix_compare
+
 const struct bench_case ceiling_cases[CEILING_COUNT] = {
     [CEILING_READ] = {CEILING("read", "B", for_memory, reading)},
     [CEILING_COPY] = {CEILING("copy", "B", for_memory, copying)},
@@ -278,6 +291,9 @@ const struct bench_case ceiling_cases[CEILING_COUNT] = {
     [CEILING_UPLOAD] = {CEILING("upload", "B", for_memory, transferring)},
     [CEILING_DOWNLOAD] = {CEILING("download", "B", for_memory, transferring)},
     [CEILING_TRIAD] = {CEILING("triad", "B", for_memory, copying)},
+    [CEILING_MATRIX_FP64] = {MATRICES("matrix-fp64"), .fp64 = true},
+    [CEILING_MATRIX_TF32] = {MATRICES("matrix-tf32")},
+    [CEILING_MATRIX_BF16] = {MATRICES("matrix-bf16")},
     [CEILING_L1] = {CACHE("l1")},
     [CEILING_L2] = {CACHE("l2")},
     [CEILING_L3] = {CACHE("l3")},

@@ -7,3 +7,8 @@
 extern const struct bench_case ceiling_cases[CEILING_COUNT];
 
 bool ceiling_counts_flops(enum ceiling ceiling);
+
+static inline bool is_matrix_ceiling(const struct bench_case *bench) {
+    return bench >= &ceiling_cases[CEILING_MATRIX_FP64] &&
+           bench <= &ceiling_cases[CEILING_MATRIX_BF16];
+}

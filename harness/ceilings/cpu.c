@@ -4,6 +4,7 @@
  * stretches of a share at once, and prefetch AHEAD bytes along each. */
 #include "backends/cpu/simd.h"
 #include "harness/ceilings/arguments.h"
+#include "harness/ceilings/cpu_matrices.h"
 #include "harness/ceilings/keys.h"
 
 enum access { READ, COPY, STREAM_COPY, UPDATE, TRIAD, STREAM_TRIAD };
@@ -235,8 +236,14 @@ static void pattern_check(const struct cpu_call *call) {
     atomic_fetch_add((_Atomic uint32_t *)call->buffers[1] + arguments.buffer, wrong);
 }
 
-CPU_KERNELS = {{"ceiling_read", ceiling_read},     {"ceiling_reread", ceiling_reread},
-               {"ceiling_copy", ceiling_copy},     {"ceiling_update", ceiling_update},
-               {"ceiling_triad", ceiling_triad},   {"pattern_write", pattern_write},
-               {"pattern_check", pattern_check},   {"ceiling_flops", ceiling_flops},
-               {"ceiling_launch", ceiling_launch}, {0}};
+CPU_KERNELS = {{"ceiling_read", ceiling_read},
+               {"ceiling_reread", ceiling_reread},
+               {"ceiling_copy", ceiling_copy},
+               {"ceiling_update", ceiling_update},
+               {"ceiling_triad", ceiling_triad},
+               {"pattern_write", pattern_write},
+               {"pattern_check", pattern_check},
+               {"ceiling_flops", ceiling_flops},
+               {"ceiling_launch", ceiling_launch},
+               {"ceiling_matrices", ceiling_matrices},
+               {0}};

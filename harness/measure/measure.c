@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "harness/measure/explain.h"
+#include "harness/measure/streaming.h"
 #include "harness/measure/tuning_cache.h"
 
 /* A share of the roof above this means that the count or the ceiling is wrong for this row. */
@@ -72,6 +73,18 @@ static bool passes_check(struct measurement *state, const char *moment) {
     if (state->prepared.check_timeline)
         explain_from_check(state->task, &state->check_timeline, &check, outcome);
     return true;
+}
+
+static bool streams_rightly(struct measurement *state) {
+    const struct streamed streamed =
+        job_stream(&state->prepared, state->task->budgets.sampling / 10);
+    if (state->device.failed)
+        return false;
+    state->outcome->streamed_seconds = streamed.seconds;
+    if (!streamed.check.passed)
+        outcome_fail(state->outcome, STATUS_INVALID,
+                     text_format("in pieces, %s", streamed.check.complaint));
+    return streamed.check.passed;
 }
 
 /* NULL if the ceiling cannot run beside the job. */
@@ -169,7 +182,7 @@ static void measure_prepared(struct measurement *state) {
         return;
     time_jobs(state);
     state->prepared.check_timeline = task->explanations ? &state->check_timeline : NULL;
-    if (!passes_check(state, "after"))
+    if (!passes_check(state, "after") || !streams_rightly(state))
         return;
     if (state->outcome->work.frames > 0)
         text_add(&state->outcome->figures, " ", "frames_per_second=%.4g",

@@ -12,7 +12,7 @@ static void forget_timings(struct outcome *outcome) {
     outcome->speedup = NAN;
     outcome->phases = (struct phases){NAN, NAN, NAN, NAN};
     outcome->seconds = outcome->trace_overhead = (struct estimate){NAN, NAN, NAN};
-    outcome->upload_seconds = outcome->download_seconds = NAN;
+    outcome->upload_seconds = outcome->download_seconds = outcome->streamed_seconds = NAN;
     outcome->roof = outcome->roof_fraction = NAN;
 }
 

@@ -24,7 +24,7 @@ struct outcome {
     struct work work;
     struct timing timing;
     struct estimate seconds;
-    double upload_seconds, download_seconds;
+    double upload_seconds, download_seconds, streamed_seconds;
     enum ceiling bound;
     double roof, roof_fraction;
     double speedup; /* over one thread of the cpu device */

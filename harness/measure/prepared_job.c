@@ -6,9 +6,6 @@
 
 #include <string.h>
 
-/* All bits set is a NaN in either precision. */
-enum { POISON = 0xFF };
-
 /* Another pattern, so that poison which a kernel copies past the end shows too. */
 enum { GUARD = 0xFE, GUARD_BYTES = 1024 };
 
@@ -98,7 +95,7 @@ static void poison(struct prepared_job *prepared) {
     for (size_t i = 0; i < MAX_BUFFERS; i++) {
         const size_t bytes = prepared->plan.buffer_bytes[i];
         if (bytes) {
-            device_fill(prepared->job.device, &prepared->job.buffers[i], 0, POISON, bytes);
+            device_fill(prepared->job.device, &prepared->job.buffers[i], 0, JOB_POISON, bytes);
             device_fill(prepared->job.device, &prepared->job.buffers[i], bytes, GUARD, GUARD_BYTES);
         }
     }
@@ -206,6 +203,15 @@ struct output_check job_check(struct prepared_job *prepared) {
     judge(prepared->job.problem->tolerance, deviation, overrun_buffer(prepared), &check);
     check.passed &= team_agree(prepared->team, device);
     pool_checks(prepared->team, &check);
+    return check;
+}
+
+struct output_check job_check_outputs(struct prepared_job *prepared) {
+    struct output_check check = {.complaint = ""};
+    struct deviation deviation = {0};
+    if (device_finish(prepared->job.device))
+        prepared->job.problem->bench->compare(&prepared->job, &deviation);
+    judge(prepared->job.problem->tolerance, deviation, -1, &check);
     return check;
 }
 

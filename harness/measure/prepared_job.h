@@ -37,6 +37,9 @@ bool job_constants(const struct prepared_job *prepared, const char *shape,
 /* Builds the kernels for one of the variant's launch shapes. */
 void job_use_shape(struct prepared_job *prepared, const char *shape);
 
+/* All bits set is a NaN in either precision. */
+enum { JOB_POISON = 0xFF };
+
 /* Poisons every buffer with NaNs, then uploads the inputs. */
 void job_reset(struct prepared_job *prepared);
 
@@ -50,6 +53,9 @@ struct output_check {
 
 /* Reset, one job, compare. It also fails if a kernel wrote past the end of a buffer. */
 struct output_check job_check(struct prepared_job *prepared);
+
+/* Only the comparison, of what is on the device now. */
+struct output_check job_check_outputs(struct prepared_job *prepared);
 
 /* The host's time for one job, from a batch of them and one synchronise. A problem that needs
  * resets gets them outside the timing. */

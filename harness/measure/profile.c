@@ -26,7 +26,7 @@ static struct profile_entry *add_command(struct profile *profile,
     return entry;
 }
 
-/* The end of the work that was under way, or done, on either queue when this command started. */
+/* The end of the work that was under way, or done, on any queue when this command started. */
 static double busy_until(const struct timeline *timeline, size_t index, const double *ends) {
     const struct timeline_command *command = &timeline->commands[index];
     double until = ends[command->queue];
@@ -41,7 +41,7 @@ static double busy_until(const struct timeline *timeline, size_t index, const do
 }
 
 void profile_add_job(struct profile *profile, const struct timeline *timeline) {
-    double ends[DEVICE_QUEUES] = {NAN, NAN};
+    double ends[DEVICE_QUEUES] = {NAN, NAN, NAN};
     for (size_t i = 0; i < timeline->count; i++) {
         const struct timeline_command *command = &timeline->commands[i];
         struct profile_entry *entry = add_command(profile, command, PHASE_JOB);

@@ -4,6 +4,7 @@
 #include "base/sizes.h"
 #include "base/text.h"
 #include "harness/ceilings/arguments.h"
+#include "harness/ceilings/matrices.h"
 
 /* Each array alone is four times the caches. A GPU needs more still, or the gaps between launches
  * would show; that extra gives way on a device with little memory. */
@@ -55,12 +56,14 @@ static size_t element_count(const struct device_info *device, enum ceiling ceili
 bool roof_define(struct roof *roof, const struct device_info *device, enum ceiling ceiling,
                  struct error *error) {
     *roof = (struct roof){.rate = NAN};
-    const size_t elements = element_count(device, ceiling);
     const char *settings[2];
+    const struct request request = {&ceiling_cases[ceiling], SIZE_STANDARD, NULL, settings, 2};
+    if (is_matrix_ceiling(request.bench))
+        return !matrix_settings(device, settings) ||
+               problem_define(&request, &roof->problem, error);
+    const size_t elements = element_count(device, ceiling);
     settings[0] = text_format("elements=%zu", elements);
     settings[1] = text_format("groups=%d", device->runs_cpu_kernels ? 0 : 16 * device->units);
-    const struct request request = {&ceiling_cases[ceiling], SIZE_STANDARD, NULL,
-                                    (const char *const[]){settings[0], settings[1]}, 2};
     return elements == 0 || problem_define(&request, &roof->problem, error);
 }
 

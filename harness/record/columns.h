@@ -34,7 +34,7 @@
     NEW(number, rate_low, "unit/s", "the lower end of its 95 % interval") \
     NEW(number, rate_high, "unit/s", "the upper end") \
     NEW(number, samples, "", "how many were timed") \
-    NEW(number, total_seconds, "s", "one job from host memory to host memory") \
+    NEW(number, total_seconds, "s", "one job from host memory to host memory, streamed if that is faster") \
     NEW(number, upload_seconds, "s", "of one job's input") \
     NEW(number, download_seconds, "s", "of one job's output") \
     NEW(number, flops, "FLOP", "in one job") \
@@ -67,7 +67,8 @@
     NEW(number, pack_seconds, "s", "of a job over MPI: packing halos") \
     NEW(number, exchange_seconds, "s", "waiting for them") \
     NEW(number, unpack_seconds, "s", "unpacking them") \
-    NEW(number, compute_seconds, "s", "stepping the grid")
+    NEW(number, compute_seconds, "s", "stepping the grid") \
+    NEW(number, streamed_seconds, "s", "one job from host to host in pieces, with its copies beside its kernels")
 
 #define CEILING_COLUMNS(NEW, AGAIN) \
     AGAIN(device) AGAIN(name) \
@@ -79,7 +80,8 @@
     AGAIN(working_set) AGAIN(device_name) AGAIN(device_id) AGAIN(clock_hz) AGAIN(memory_clock_hz) \
     AGAIN(celsius) AGAIN(throttled_share) AGAIN(row) AGAIN(threads) \
     NEW(number, link_generation, "", "of a card's PCIe link, the highest during the samples") \
-    NEW(number, link_lanes, "", "likewise")
+    NEW(number, link_lanes, "", "likewise") \
+    AGAIN(figures)
 
 #define TOGETHER_COLUMNS(NEW, AGAIN) \
     AGAIN(format) AGAIN(name) AGAIN(case_version) AGAIN(size) AGAIN(parameters) AGAIN(input) \

@@ -149,8 +149,9 @@ void overview_make(struct overview *overview, const struct stored_runs *runs,
         }
     }
     const bool has_cases = overview->lines.count > 0;
-    static const char *const ceilings[] = {"triad", "read",   "copy",     "update", "fp32",
-                                           "fp64",  "upload", "download", NULL};
+    static const char *const ceilings[] = {"triad",       "read",   "copy",        "update",
+                                           "fp32",        "fp64",   "matrix-fp64", "matrix-tf32",
+                                           "matrix-bf16", "upload", "download",    NULL};
     for (const char *const *name = ceilings; *name; name++) {
         if (!has_cases ||
             text_has_word(has_triad ? "triad fp32 upload" : "copy fp32 upload", *name))

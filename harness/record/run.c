@@ -178,8 +178,10 @@ struct transfers row_transfers(const struct stored_row *row) {
         bench && bench->steps_in_use > 0 && text_to_number(row_parameter(row, "steps"), &steps)
             ? fmin(steps / bench->steps_in_use, 1)
             : 1;
-    return (struct transfers){share * fmax(row->upload_seconds, 0),
-                              share * fmax(row->download_seconds, 0)};
+    const double all = row->upload_seconds + row->download_seconds;
+    const double unhidden = fmax(fmin((row->streamed_seconds - row->seconds) / all, 1), 0);
+    return (struct transfers){share * unhidden * fmax(row->upload_seconds, 0),
+                              share * unhidden * fmax(row->download_seconds, 0)};
 }
 
 double row_seconds_in_use(const struct stored_row *row) {

@@ -98,7 +98,8 @@ bool row_is_ranked(const struct stored_row *row);
 bool row_is_first_of_device(const struct stored_row *row);
 
 /* What real use of its case moves for each job. A job that is a few steps of a long simulation
- * bears only their share of the transfers. Both are 0 on a device that has none. */
+ * bears only their share of the transfers. One that is streamed bears what its kernels do not hide.
+ * Both are 0 on a device that has none. */
 struct transfers {
     double upload_seconds, download_seconds;
 };

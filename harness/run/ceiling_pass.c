@@ -8,7 +8,7 @@
  * bind none get less still. */
 static struct budgets ceiling_budgets(const struct active_run *run, enum ceiling ceiling) {
     struct budgets budgets = budgets_of(run, run->request->size);
-    budgets.sampling /= ceiling < CEILING_L1 ? 2 : 6;
+    budgets.sampling /= ceiling <= CEILING_TRIAD ? 2 : 6;
     budgets.tuning = budgets.tuning > 0 ? fmax(budgets.tuning / 5, 3) : 0;
     return budgets;
 }
@@ -47,6 +47,9 @@ static bool measure_ceiling(struct stages *stages, struct task task,
     task_reuse_pick(stages->run, &task, true);
     if (task.problem->bench->fp64 && !task.device->has_fp64)
         outcome_fail(&outcome, STATUS_SKIPPED, "the device has no fp64");
+    else if (is_matrix_ceiling(task.problem->bench) && task.device->why_no_blas &&
+             !task.device->has_blas)
+        outcome_fail(&outcome, STATUS_SKIPPED, task.device->why_no_blas);
     else if (!memory_fits(memory_need_of(task.problem, task.variant, task.device), task.device,
                           host_memory_available(), &shortage))
         outcome_fail(&outcome, STATUS_SKIPPED, shortage.message);

@@ -33,9 +33,11 @@ static void fill_times(struct stored_row *row, const struct task *task,
     row->samples = outcome->timing.job.count > 0 ? (double)outcome->timing.job.count : NAN;
     row->upload_seconds = outcome->upload_seconds;
     row->download_seconds = outcome->download_seconds;
-    row->total_seconds =
-        row->seconds +
-        (task->device->runs_cpu_kernels ? 0 : row->upload_seconds + row->download_seconds);
+    row->streamed_seconds = outcome->streamed_seconds;
+    row->total_seconds = fmin(row->streamed_seconds,
+                              row->seconds + (task->device->runs_cpu_kernels
+                                                  ? 0
+                                                  : row->upload_seconds + row->download_seconds));
     row->speedup = outcome->speedup;
     if (text_equal(task->device->backend, "cpu"))
         row->parallel_efficiency = outcome->speedup / task->device->units;

@@ -19,7 +19,8 @@ static const char *first_mismatch(const struct stored_row *row, const struct sam
     if (!agree(row->rate_low, work / seconds.high) || !agree(row->rate_high, work / seconds.low))
         return "interval";
     const double transfers = fmax(row->upload_seconds + row->download_seconds, 0);
-    if (row->file == RUN_RESULTS && !agree(row->total_seconds, seconds.median + transfers))
+    if (row->file == RUN_RESULTS &&
+        !agree(row->total_seconds, fmin(seconds.median + transfers, row->streamed_seconds)))
         return "host-to-host time";
     /* Energy has a pass of its own, whose jobs take about as long as the samples'. */
     if (row->file == RUN_RESULTS && fabs(log(row->watts * seconds.median / row->joules)) >

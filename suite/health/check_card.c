@@ -130,6 +130,8 @@ static void check_data_sheet(const struct subject *card) {
         is_nvidias(card) && fp32 && fp32->clock_hz > 0 && !row_has(fp32, FLAG_THROTTLED);
     subject_hold(card, ABILITY_ARITHMETIC, fp32,
                  (struct yardstick){sheet->fp32 / pieces, is_free ? 0.75 : 0.35, source});
+    subject_hold(card, ABILITY_MATRICES, subject_ceiling(card, ABILITY_MATRICES),
+                 (struct yardstick){sheet->bf16, 0.45, source});
 }
 
 /* Causes come before what they cause. */

@@ -48,7 +48,8 @@ static struct pair pair_ceilings(const struct subject *subject, const struct sub
     for (const char *const *name = abilities[ability].ceilings; *name; name++) {
         const struct stored_row *own = best_ceiling_on(subject->run, subject->device, *name);
         const struct stored_row *other = best_ceiling_on(peer->run, peer->device, *name);
-        if (!own || !other || (subject_is_cpu(subject) && row_has(own, FLAG_UNTUNED)))
+        if (!own || !other || !text_equal(own->figures, other->figures) ||
+            (subject_is_cpu(subject) && row_has(own, FLAG_UNTUNED)))
             continue;
         const double ratio = own->rate / other->rate;
         if (!pair.own || (ratio > pair.ratio) == (ability == ABILITY_MEMORY))

@@ -6,6 +6,7 @@
 const struct ability_schema abilities[ABILITY_COUNT] = {
     [ABILITY_MEMORY] = {"memory bandwidth", {"read", "copy", "update", "triad"}},
     [ABILITY_ARITHMETIC] = {"arithmetic", {"fp32", "fp64"}},
+    [ABILITY_MATRICES] = {"matrix units", {"matrix-bf16", "matrix-tf32", "matrix-fp64"}},
     [ABILITY_TRANSFERS] = {"transfers", {"upload", "download"}},
 };
 
@@ -38,7 +39,7 @@ const struct stored_row *subject_ceiling(const struct subject *subject, enum abi
     const struct stored_row *chosen = NULL;
     for (const char *const *name = abilities[ability].ceilings; *name; name++) {
         const struct stored_row *row = best_ceiling_on(subject->run, subject->device, *name);
-        if (ability == ABILITY_ARITHMETIC)
+        if (ability == ABILITY_ARITHMETIC || ability == ABILITY_MATRICES)
             return row;
         if (row && (!chosen || (row->rate > chosen->rate) == (ability == ABILITY_MEMORY)))
             chosen = row;

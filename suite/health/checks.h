@@ -37,14 +37,21 @@ __attribute__((format(printf, 5, 6))) void subject_find(const struct subject *su
                                                         ...);
 
 /* What the ceilings tell of. */
-enum ability { ABILITY_MEMORY, ABILITY_ARITHMETIC, ABILITY_TRANSFERS, ABILITY_COUNT };
+enum ability {
+    ABILITY_MEMORY,
+    ABILITY_ARITHMETIC,
+    ABILITY_MATRICES,
+    ABILITY_TRANSFERS,
+    ABILITY_COUNT
+};
 
 extern const struct ability_schema {
     const char *check;
     const char *ceilings[5]; /* up to the first NULL */
 } abilities[ABILITY_COUNT];
 
-/* The fastest of its memory ceilings, fp32, or the slower of its transfers; or NULL. */
+/* The fastest of its memory ceilings, fp32, matrix-bf16, or the slower of its transfers; or NULL.
+ */
 const struct stored_row *subject_ceiling(const struct subject *subject, enum ability ability);
 
 struct yardstick {

@@ -25,6 +25,7 @@ static bool read_part(const char *path, const struct csv_table *table, size_t ro
     } cells[] = {{"units", "", "132", 1, &part->units},
                  {"bandwidth", "B", "900 GB/s", 1e6, &part->bandwidth},
                  {"fp32", "FLOP", "30 TFLOP/s", 1e6, &part->fp32},
+                 {"bf16", "FLOP", "300 TFLOP/s", 1e6, &part->bf16},
                  {"watts", "W", "350", 1, &part->watts},
                  {"channels", "", "12", 1, &part->channels},
                  {"link generation", "", "5", 1, &part->link_generation},

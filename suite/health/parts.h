@@ -11,6 +11,7 @@ struct part_sheet {
     const char *known_as; /* what drivers call it, with | between the names */
     double units;         /* compute units or cores */
     double bandwidth, fp32, watts;
+    double bf16; /* of dense matrices */
     double channels;
     double link_generation, link_lanes;
     bool has_ecc; /* and it is on by default */

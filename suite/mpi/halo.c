@@ -28,10 +28,10 @@ bool halo_define(struct halo *halo, const struct problem *problem, struct grid_s
     const struct box box = noise_box(problem);
     *halo = (struct halo){ranks->all};
     for (int i = 0; i < 2 * WAYS; i++) {
-        struct piece piece = {{i % 3 - 1, i / 3 % 3 - 1, i / 9 % 3 - 1},
-                              .field = i / WAYS,
-                              .slot = halo->floats,
-                              .floats = 1};
+        struct halo_piece piece = {{i % 3 - 1, i / 3 % 3 - 1, i / 9 % 3 - 1},
+                                   .field = i / WAYS,
+                                   .slot = halo->floats,
+                                   .floats = 1};
         piece.neighbour = split_neighbour(split, ranks->team.member, piece.way);
         if (piece.neighbour < 0 || !is_needed(noise_medium(problem), piece.field, piece.way))
             continue;
@@ -86,7 +86,8 @@ static void move_pieces(const struct halo *halo, struct job *job, size_t step, i
     const struct rtm_sweep sweep = grid_sweep(&grid, grid_whole(&grid));
     const int64_t strides[] = {1, sweep.pitch, sweep.plane};
     const int64_t outward = buffer == INCOMING ? RTM_REACH : 0;
-    for (const struct piece *piece = halo->pieces; piece < halo->pieces + halo->count; piece++) {
+    for (const struct halo_piece *piece = halo->pieces; piece < halo->pieces + halo->count;
+         piece++) {
         struct rtm_window window = {sweep.origin, sweep.plane, .slots = {piece->slot},
                                     .pitch = sweep.pitch};
         for (int axis = X; axis <= Z; axis++) {
@@ -121,7 +122,7 @@ void halo_send(struct halo *halo, struct job *job) {
     /* The last step's halo has been taken by then too, so its memory is free to receive. */
     device_wait_for(job->device, is_staged(halo, job) ? DOWNLOADED : PACKED);
     for (size_t i = 0; i < halo->count; i++) {
-        const struct piece *piece = &halo->pieces[i];
+        const struct halo_piece *piece = &halo->pieces[i];
         MPI_Irecv(address_for_mpi(halo, job, INCOMING) + piece->slot, (int)piece->floats, MPI_FLOAT,
                   piece->neighbour, piece->field, halo->communicator, &halo->requests[2 * i]);
         MPI_Isend(address_for_mpi(halo, job, OUTGOING) + piece->slot, (int)piece->floats, MPI_FLOAT,

@@ -12,7 +12,7 @@ struct halo {
     MPI_Comm communicator;
     bool is_direct;
     size_t count, floats;
-    struct piece {
+    struct halo_piece {
         int way[3];
         int neighbour, field;
         size_t slot, floats; /* among all that is sent, or received */

@@ -45,10 +45,39 @@ Test(cases, a_run_has_room_for_all_and_each_can_be_saved) {
 Test(cases, every_ceiling_is_right_in_every_shape) {
     const struct test_devices devices = devices_of(NULL);
     for (size_t i = 0; i < CEILING_COUNT; i++) {
+        if (is_matrix_ceiling(&ceiling_cases[i]))
+            continue;
         const bool cache = i >= CEILING_L1 && i <= CEILING_L3;
         const char *settings = cache ? "elements=28672 groups=5 bytes=1e6" : "iterations=128";
         expect_right(solved_problem(&ceiling_cases[i], NULL, settings), devices, true);
     }
+}
+
+Test(cases, the_matrix_ceilings_are_right_by_every_engine) {
+    const struct test_devices devices = devices_of(NULL);
+    for (size_t i = CEILING_MATRIX_FP64; i <= CEILING_MATRIX_BF16; i++) {
+        for (struct device_info *device = devices.items; device < devices.items + devices.count;
+             device++) {
+            if (device->runs_cpu_kernels || device->has_blas)
+                expect_right(
+                    solved_problem(&ceiling_cases[i], NULL, device->has_blas ? "blas=1" : ""),
+                    (struct test_devices){1, device}, true);
+        }
+    }
+}
+
+Test(cases, one_wrong_element_of_a_matrix_product_shows) {
+    const struct problem *problem = solved_problem(&ceiling_cases[CEILING_MATRIX_TF32], NULL, "");
+    struct device device;
+    struct prepared_job prepared;
+    cr_assert(device_open(&device, devices_of("cpu").items));
+    job_open(&prepared, &device, problem, problem->variants, NULL);
+    job_use_shape(&prepared, "");
+    cr_assert(job_check(&prepared).passed);
+    ((float *)prepared.job.buffers[2].handle)[1234] += 1;
+    cr_expect_not(job_check_outputs(&prepared).passed);
+    job_close(&prepared);
+    device_close(&device);
 }
 
 static void do_nothing(struct job *job) {

@@ -11,14 +11,14 @@ TestSuite(shapes, IN_SCRATCH_FOLDER);
 
 enum { DRAWS = 6 };
 
-struct extent {
+struct dimension {
     const char *key;
     double least, most;
 };
 
 static const struct {
     const char *workload;
-    struct extent extents[5];
+    struct dimension extents[5];
 } ranges[] = {
     {"acoustics", {{"rate", 1500, 3000}, {"steps", 1, 25}}},
     {"cmp", {{"gathers", 1, 6}, {"traces", 6, 90}, {"samples", 30, 900}, {"velocities", 1, 120}}},
@@ -46,7 +46,7 @@ static const struct problem *draw_problem(const struct bench_case *bench) {
         place++;
     cr_assert(place < COUNT_OF(ranges), "%s has no ranges here", bench->name);
     const char *settings = "";
-    for (const struct extent *extent = ranges[place].extents; extent->key; extent++)
+    for (const struct dimension *extent = ranges[place].extents; extent->key; extent++)
         text_add(&settings, " ", "%s=%.0f", extent->key,
                  extent->least * pow(extent->most / extent->least, draw()));
     return solved_problem(bench, NULL, settings);
