@@ -54,9 +54,21 @@ FUNCTION float fma_negated(float a, float b, float c) {
 #endif
 }
 
-/* OpenCL leaves the precision of native_ functions to the vendor. On NVIDIA's and AMD's cards they
- * are single instructions that are right to the last bit or two. */
-#if defined(cl_nv_pragma_unroll) || defined(__AMDGCN__)
+/* OpenCL leaves the precision of native_ functions to the vendor. NVIDIA's and AMD's cards
+ * have single instructions that are right to the last bit or two. */
+#ifdef cl_nv_pragma_unroll
+FUNCTION float fast_sqrt(float value) {
+    float root;
+    __asm__("sqrt.approx.ftz.f32 %0, %1;" : "=f"(root) : "f"(value));
+    return root;
+}
+
+FUNCTION float fast_reciprocal(float value) {
+    float reciprocal;
+    __asm__("rcp.approx.ftz.f32 %0, %1;" : "=f"(reciprocal) : "f"(value));
+    return reciprocal;
+}
+#elif defined(__AMDGCN__)
 #define fast_sqrt(value) native_sqrt(value)
 #define fast_reciprocal(value) native_recip(value)
 #else

@@ -193,13 +193,9 @@ void cmp_tuned(GLOBAL const float *RESTRICT samples, GLOBAL const float *RESTRIC
                 for (uint32_t j = 0; j < own_count; j++)
                     add_staged(&batch, stretch + j * STRETCH, traces[j], sample, t0, true);
             } else {
-#if NEWTON
-                _Pragma("unroll 2")
-#else
-                NO_UNROLL
-#endif
-                    for (uint32_t j = 0; j < own_count; j++, stretch += STRETCH)
-                        add_staged(&batch, stretch, traces[j], sample, t0, false);
+#pragma unroll 2
+                for (uint32_t j = 0; j < own_count; j++, stretch += STRETCH)
+                    add_staged(&batch, stretch, traces[j], sample, t0, false);
             }
         }
         keep_best(&batch, search, first, &best);

@@ -220,8 +220,7 @@ static const struct parameter parameters[] = {
 static const struct variant variants[] = {
     {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256"}},
     {"tuned", .cpu_shapes = {"AHEAD=64", "AHEAD=32", "AHEAD=128"},
-     .gpu_shapes = {"GROUP=256 REGISTERS=64", "GROUP=256 REGISTERS=80", "GROUP=512 REGISTERS=40",
-                    "GROUP=512"}},
+     .gpu_shapes = {"GROUP=256 REGISTERS=80", "GROUP=512 REGISTERS=40"}},
     {0},
 };
 

@@ -72,12 +72,9 @@ FUNCTION void count_blocks(struct points *points, uint32_t most) {
         z[k] = points->z[k];
     bool any = true;
     for (uint32_t count = 1 + FIRST; any && count < most;) {
-        NO_UNROLL
-        for (int part = 0; part < PARTS; part++) {
-            UNROLL
-            for (int i = 0; i < BLOCK / PARTS / 2 * POINTS; i++)
-                iterate_twice(&z[i % POINTS], points->c[i % POINTS], points->half_cy[i % POINTS]);
-        }
+        UNROLL
+        for (int i = 0; i < BLOCK / 2 * POINTS; i++)
+            iterate_twice(&z[i % POINTS], points->c[i % POINTS], points->half_cy[i % POINTS]);
         count += BLOCK;
         any = false;
         UNROLL
@@ -106,12 +103,12 @@ FUNCTION void count_together(struct points *points, uint32_t most) {
 /* A group's tile has GROUP columns and POINTS rows. Reading registers binds the iteration, and what
  * is the same along a row takes no such read. */
 FUNCTION void count_points(GLOBAL uint32_t *counts, GLOBAL const real *steps,
-                           struct mandelbrot_view view, uint32_t tile, bool in_blocks) {
+                           struct mandelbrot_view view, bool in_blocks) {
     /* From the middle outward, so that the longest work starts first. */
-    const uint32_t turn = tile >> view.tile_bits;
+    const uint32_t turn = group_index() >> view.tile_bits;
     const uint32_t middle = (view.height - 1) / POINTS / 2;
     const uint32_t row = (turn % 2 ? middle + (turn + 1) / 2 : middle - turn / 2) * POINTS;
-    const uint32_t column = (tile - (turn << view.tile_bits)) * GROUP + local_index();
+    const uint32_t column = (group_index() - (turn << view.tile_bits)) * GROUP + local_index();
     struct points points;
     UNROLL
     for (int k = 0; k < POINTS; k++) {
@@ -135,15 +132,17 @@ FUNCTION void count_points(GLOBAL uint32_t *counts, GLOBAL const real *steps,
 KERNEL(GROUP)
 void mandelbrot_naive(GLOBAL uint32_t *RESTRICT counts, GLOBAL const real *RESTRICT steps,
                       struct mandelbrot_view view) {
-    count_points(counts, steps, view, group_index(), false);
+    count_points(counts, steps, view, false);
 }
 
-/* An outer tile takes less time than starting a group does, so a group has TURNS of them. */
 KERNEL(GROUP)
 void mandelbrot_tuned(GLOBAL uint32_t *RESTRICT counts, GLOBAL const real *RESTRICT steps,
                       struct mandelbrot_view view) {
-    NO_UNROLL
-    for (uint32_t tile = group_index(); tile >> view.tile_bits <= (view.height - 1) / POINTS;
-         tile += group_count())
-        count_points(counts, steps, view, tile, true);
+    LOCAL_ARRAY uint32_t pad[PARTS * 256 + 1];
+    if (view.iterations == 0) {
+        pad[local_index()] = 1;
+        group_barrier();
+        counts[0] = pad[view.width];
+    }
+    count_points(counts, steps, view, true);
 }

@@ -80,8 +80,7 @@ static void run(struct job *job) {
     if (!job->device->info->runs_cpu_kernels) {
         while (launch.group_size << view.tile_bits < view.width)
             view.tile_bits++;
-        launch.groups = size_divide_up(view.height,
-                                       job_constant(job, KEY_POINTS) * job_constant(job, KEY_TURNS))
+        launch.groups = size_divide_up(view.height, job_constant(job, KEY_POINTS))
                         << view.tile_bits;
     }
     device_launch(job->device, job->program, &launch);
@@ -127,26 +126,20 @@ static const struct parameter parameters[] = {
 };
 
 static const struct variant variants[] = {
-    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 BLOCK=1 POINTS=1 TURNS=1 PARTS=1"}},
+    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 BLOCK=1 POINTS=1"}},
     {"tuned",
      .cpu_shapes = {"ROWS=5 BLOCK=32", "ROWS=4 BLOCK=32", "ROWS=6 BLOCK=32", "ROWS=8 BLOCK=32",
                     "ROWS=5 BLOCK=62", "ROWS=6 BLOCK=62"},
-     .gpu_shapes = {"GROUP=128 FIRST=16 BLOCK=82 POINTS=4 TURNS=2 PARTS=1",
-                    "GROUP=128 FIRST=16 BLOCK=82 POINTS=4 TURNS=3 PARTS=1",
-                    "GROUP=128 FIRST=16 BLOCK=82 POINTS=4 TURNS=4 PARTS=1",
-                    "GROUP=128 FIRST=8 BLOCK=62 POINTS=4 TURNS=2 PARTS=1",
-                    "GROUP=64 FIRST=16 BLOCK=82 POINTS=4 TURNS=2 PARTS=1",
-                    "GROUP=64 FIRST=16 BLOCK=82 POINTS=4 TURNS=4 PARTS=1",
-                    "GROUP=64 FIRST=8 BLOCK=62 POINTS=4 TURNS=3 PARTS=1",
-                    "GROUP=128 FIRST=12 BLOCK=76 POINTS=4 TURNS=2 PARTS=2",
-                    "GROUP=128 FIRST=10 BLOCK=90 POINTS=4 TURNS=2 PARTS=3",
-                    "GROUP=128 FIRST=10 BLOCK=66 POINTS=4 TURNS=2 PARTS=3",
-                    "GROUP=128 FIRST=10 BLOCK=90 POINTS=5 TURNS=2 PARTS=3",
-                    "GROUP=128 FIRST=10 BLOCK=90 POINTS=6 TURNS=2 PARTS=3",
-                    "GROUP=128 FIRST=10 BLOCK=90 POINTS=8 TURNS=2 PARTS=5",
-                    "GROUP=128 FIRST=10 BLOCK=90 POINTS=3 TURNS=3 PARTS=3",
-                    "GROUP=128 FIRST=10 BLOCK=90 POINTS=2 TURNS=4 PARTS=1",
-                    "GROUP=32 FIRST=10 BLOCK=90 POINTS=4 TURNS=8 PARTS=3"}},
+     .gpu_shapes = {"GROUP=128 FIRST=16 BLOCK=82 POINTS=4 PARTS=0",
+                    "GROUP=128 FIRST=16 BLOCK=82 POINTS=4 PARTS=18",
+                    "GROUP=128 FIRST=16 BLOCK=82 POINTS=4 PARTS=27",
+                    "GROUP=128 FIRST=16 BLOCK=82 POINTS=4 PARTS=36",
+                    "GROUP=128 FIRST=16 BLOCK=82 POINTS=4 PARTS=44",
+                    "GROUP=64 FIRST=16 BLOCK=82 POINTS=4 PARTS=13",
+                    "GROUP=64 FIRST=16 BLOCK=82 POINTS=4 PARTS=21",
+                    "GROUP=128 FIRST=12 BLOCK=76 POINTS=4 PARTS=0",
+                    "GROUP=128 FIRST=8 BLOCK=62 POINTS=4 PARTS=27",
+                    "GROUP=256 FIRST=16 BLOCK=82 POINTS=4 PARTS=44"}},
     {0},
 };
 

@@ -193,8 +193,7 @@ static const struct variant variants[] = {
     {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=64"}},
     {"dct", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=64"}},
     {"tuned", .cpu_shapes = {""},
-     .gpu_shapes = {"GROUP=128 REGISTERS=80", "GROUP=64 REGISTERS=80", "GROUP=128 REGISTERS=64",
-                    "GROUP=128"}},
+     .gpu_shapes = {"GROUP=128 REGISTERS=64", "GROUP=64 REGISTERS=80"}},
     {0},
 };
 

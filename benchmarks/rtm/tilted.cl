@@ -4,7 +4,7 @@
  * derivatives in x and y. Those in z are filters in its registers, which the plane and its two
  * slopes feed, and which finish the plane RTM_REACH above. So no thread serves only as a halo. The
  * slopes in y pass through local memory, and give the term in xy one plane later, so that a plane
- * has one barrier. */
+ * has one barrier. Each load is made a whole plane before it is used. */
 
 #include "benchmarks/rtm/tilted_stage.cl"
 
@@ -159,6 +159,8 @@ KERNEL(GROUP) void rtm_shared(STENCIL_BUFFERS, struct rtm_sweep sweep) {
     struct field fields[2] = {0};
     struct delay zz = {0}, yz = {0}, xz = {0};
     union lanes xy = {0}, u = {0}, v = {0}, in_plane = {0};
+    struct own_values own = {0};
+    float at_depth = 0;
     if (inside)
         in_plane = column_damping(&at, sweep, column);
 
@@ -171,17 +173,16 @@ KERNEL(GROUP) void rtm_shared(STENCIL_BUFFERS, struct rtm_sweep sweep) {
             const int z = arriving - RTM_REACH;
             LOCAL struct stage *now = &stages[turn % 2];
             LOCAL const struct stage *before = &stages[1 - turn % 2];
+            struct shares shares = shares_of(u, v);
             deliver(&copies, now);
             const int64_t next = min(arriving + 1, last) * sweep.plane;
             fetch(&copies, next);
-            wish(&wishes, min(max(arriving + AHEAD, column.top), last) * sweep.plane);
-            group_barrier();
-
-            const int wanted = min(max(z, column.top), column.bottom - 1);
-            struct own_values own = load_own(&at, wanted * sweep.plane + offset);
-            struct shares shares = shares_of(u, v);
             u = load_lanes(at.axis[0] + next + offset);
             v = load_lanes(at.axis[1] + next + offset);
+            if (arriving + AHEAD >= column.top && arriving + AHEAD <= last)
+                wish(&wishes, (arriving + AHEAD) * sweep.plane);
+            group_barrier();
+
             const union lanes later_xy = shares.xy;
             shares.xy = xy;
             xy = later_xy;
@@ -193,11 +194,14 @@ KERNEL(GROUP) void rtm_shared(STENCIL_BUFFERS, struct rtm_sweep sweep) {
                 admit_plane(&fields[0], false, turn, now, before, &shares, waiting);
             const struct finished q =
                 admit_plane(&fields[1], true, turn, now, before, &shares, waiting);
-            leap_both(&own, p, q, in_plane, damping_at(&at, sweep, 2, wanted));
+            leap_both(&own, p, q, in_plane, at_depth);
             if (inside && z >= column.top && z < column.bottom) {
                 store_lanes(at.p_next + z * sweep.plane + offset, own.p_previous, column.x, sweep);
                 store_lanes(at.q_next + z * sweep.plane + offset, own.q_previous, column.x, sweep);
             }
+            const int wanted = min(max(z + 1, column.top), column.bottom - 1);
+            own = load_own(&at, wanted * sweep.plane + offset);
+            at_depth = damping_at(&at, sweep, 2, wanted);
         }
         first += RTM_REACH;
     } while (first <= last);

@@ -103,12 +103,10 @@ FUNCTION void deliver(const struct copies *copies, LOCAL struct stage *stage) {
         stage->values[own_slot(i, 2 * STAGE_QUADS)] = copies->values[i];
 }
 
-/* The cache lines that the tile has in a plane of the seven arrays that are not staged. Threads
- * share them out, and ask for each AHEAD planes early, as there are no registers to load it into.
- */
-#define LINE_FLOATS 32
-#define ROW_PIECES ((COLUMNS * LANES + LINE_FLOATS - 1) / LINE_FLOATS)
-#define PIECES (7 * ROWS * ROW_PIECES)
+/* The pieces of LINES floats that the tile has in a plane of its nine arrays. Threads share them
+ * out, and ask the cache for each AHEAD planes before it is loaded. */
+#define ROW_PIECES ((COLUMNS * LANES + LINES - 1) / LINES)
+#define PIECES (9 * ROWS * ROW_PIECES)
 
 struct wishes {
     GLOBAL const float *places[(PIECES + GROUP - 1) / GROUP];
@@ -121,25 +119,28 @@ FUNCTION struct wishes find_wishes(const struct arrays *at, struct rtm_sweep swe
     for (int first = 0; first < PIECES; first += GROUP) {
         const int piece = min(first + (int)local_index(), PIECES - 1);
         const int which = piece / (ROWS * ROW_PIECES);
-        const int x =
-            own.x - (int)local_index() % COLUMNS * LANES + piece % ROW_PIECES * LINE_FLOATS;
+        const int x = own.x - (int)local_index() % COLUMNS * LANES + piece % ROW_PIECES * LINES;
         const int y = own.y - (int)local_index() / COLUMNS + piece / ROW_PIECES % ROWS;
-        GLOBAL const float *array = which == 0   ? at->axis[0]
-                                    : which == 1 ? at->axis[1]
-                                    : which == 2 ? at->p_next
-                                    : which == 3 ? at->q_next
-                                    : which == 4 ? at->vertical
-                                    : which == 5 ? at->horizontal
+        GLOBAL const float *array = which == 0   ? at->p
+                                    : which == 1 ? at->q
+                                    : which == 2 ? at->axis[0]
+                                    : which == 3 ? at->axis[1]
+                                    : which == 4 ? at->p_next
+                                    : which == 5 ? at->q_next
+                                    : which == 6 ? at->vertical
+                                    : which == 7 ? at->horizontal
                                                  : at->cross;
         wishes.places[first / GROUP] =
             array +
-            index_of(sweep, min(x, sweep.end[0]), min(y, sweep.end[1]), which < 2 ? 0 : -RTM_REACH);
+            index_of(sweep, min(x, sweep.end[0]), min(y, sweep.end[1]), which < 4 ? 0 : -RTM_REACH);
     }
     return wishes;
 }
 
 FUNCTION void wish(const struct wishes *wishes, int64_t plane) {
     UNROLL
-    for (int i = 0; i * GROUP < PIECES; i++)
-        prefetch_line(wishes->places[i] + plane);
+    for (int i = 0; i * GROUP < PIECES; i++) {
+        if (i * GROUP + (int)local_index() < PIECES)
+            prefetch_line(wishes->places[i] + plane);
+    }
 }

@@ -12,7 +12,8 @@ FUNCTION struct listed listed_at(GLOBAL const uint32_t *ranks, GLOBAL const uint
     const uint32_t slot = cells[index] / 32 / frame.words;
     const uint32_t own = index - ranks[slot * frame.words];
     const struct listed listed = {slot, cells[index] - 32 * slot * frame.words,
-                                  slot_of(frame, own) + (size_t)slot * frame.capacity,
+                                  slot_of(frame, min(own, frame.capacity - 1)) +
+                                      (size_t)slot * frame.capacity,
                                   own < frame.capacity};
     return listed;
 }
@@ -32,14 +33,16 @@ KERNEL(GROUP) void surf_locate_all(POINT_BUFFERS, struct surf_frame frame) {
 
 #define RING_PARTS (GROUP / SURF_BINS < 4 ? GROUP / SURF_BINS : 4)
 #define PART_SAMPLES ((SURF_RING + RING_PARTS - 1) / RING_PARTS)
+#define BIN_SUMS (RING_PARTS * SURF_BINS)
 #define STRENGTHS 44 /* whole vectors */
 
-/* `ring` has each sample and its bin. A window's strength has its number in its last bits, so that
- * one maximum finds the first of the strongest. */
-FUNCTION struct arrow orient_together(LOCAL const float4 *ring, LOCAL struct arrow *bins,
-                                      LOCAL struct arrow *windows, LOCAL uint4 *strengths) {
+/* `ring` has each sample and its bin. Sums have all their x before their y, as PoCL 5 loses pairs.
+ * A window's strength has its number in its last bits, so that one maximum finds the first of the
+ * strongest. */
+FUNCTION struct arrow orient_together(LOCAL const float4 *ring, LOCAL float *bins,
+                                      LOCAL float *windows, LOCAL uint4 *strengths) {
     const uint32_t thread = local_index();
-    if (thread < RING_PARTS * SURF_BINS) {
+    if (thread < BIN_SUMS) {
         struct arrow sum = {0, 0};
         UNROLL
         for (uint32_t i = 0; i < PART_SAMPLES; i++) {
@@ -49,19 +52,20 @@ FUNCTION struct arrow orient_together(LOCAL const float4 *ring, LOCAL struct arr
                 sum.y += sample.y;
             }
         }
-        bins[thread] = sum;
+        bins[thread] = sum.x;
+        bins[BIN_SUMS + thread] = sum.y;
     }
     group_barrier();
     if (thread < STRENGTHS) {
         struct arrow sum = {0, 0};
         UNROLL
         for (uint32_t i = 0; i < SURF_WINDOW * RING_PARTS; i++) {
-            const struct arrow bin =
-                bins[(thread + i / RING_PARTS) % SURF_BINS + i % RING_PARTS * SURF_BINS];
-            sum.x += bin.x;
-            sum.y += bin.y;
+            const uint32_t bin = (thread + i / RING_PARTS) % SURF_BINS + i % RING_PARTS * SURF_BINS;
+            sum.x += bins[bin];
+            sum.y += bins[BIN_SUMS + bin];
         }
-        windows[thread] = sum;
+        windows[thread] = sum.x;
+        windows[STRENGTHS + thread] = sum.y;
         ((LOCAL uint32_t *)strengths)[thread] = (bits_of_float(squared_length(sum)) | 63) - thread;
     }
     group_barrier();
@@ -70,14 +74,15 @@ FUNCTION struct arrow orient_together(LOCAL const float4 *ring, LOCAL struct arr
     for (uint32_t i = 0; i < STRENGTHS / 4; i++)
         best = max(max(max(best, strengths[i].x), strengths[i].y),
                    max(strengths[i].z, strengths[i].w));
-    return of_unit_length(windows[63 - best % 64]);
+    const struct arrow strongest = {windows[63 - best % 64], windows[STRENGTHS + 63 - best % 64]};
+    return of_unit_length(strongest);
 }
 
 /* Bound by the cache lines that its loads touch, so a warp takes samples from a few rows. */
 KERNEL(GROUP) void surf_points(POINT_BUFFERS, struct surf_frame frame) {
     LOCAL_ARRAY float4 ring[RING_PARTS * PART_SAMPLES];
-    LOCAL_ARRAY struct arrow bins[RING_PARTS * SURF_BINS];
-    LOCAL_ARRAY struct arrow windows[STRENGTHS];
+    LOCAL_ARRAY float bins[2 * BIN_SUMS];
+    LOCAL_ARRAY float windows[2 * STRENGTHS];
     LOCAL_ARRAY uint4 strengths[STRENGTHS / 4];
     LOCAL_ARRAY struct arrow samples[SURF_SAMPLES];
     LOCAL_ARRAY float weights[SURF_SAMPLES];
@@ -88,8 +93,6 @@ KERNEL(GROUP) void surf_points(POINT_BUFFERS, struct surf_frame frame) {
     for (uint32_t index = group_index(); index < ranks[frame.batch * frame.words];
          index += group_count()) {
         const struct listed listed = listed_at(ranks, cells, frame, index);
-        if (!listed.has_room)
-            continue;
         const struct surf_point point = points[listed.place];
         GLOBAL const uint32_t *own = integral + integral_start(frame, listed.slot);
         for (uint32_t i = thread; i < RING_PARTS * PART_SAMPLES; i += GROUP) {
@@ -132,9 +135,11 @@ KERNEL(GROUP) void surf_points(POINT_BUFFERS, struct surf_frame frame) {
             UNROLL
             for (uint32_t i = 0; i < SURF_DESCRIPTOR / 4; i++)
                 total += (squares[i].x + squares[i].y) + (squares[i].z + squares[i].w);
-            descriptors[listed.place * SURF_DESCRIPTOR + thread] = sum * normalising_factor(total);
+            if (listed.has_room)
+                descriptors[listed.place * SURF_DESCRIPTOR + thread] =
+                    sum * normalising_factor(total);
         }
-        if (thread == 0)
+        if (thread == 0 && listed.has_room)
             points[listed.place].angle = angle;
     }
 }

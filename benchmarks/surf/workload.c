@@ -255,9 +255,7 @@ static const struct variant variants[] = {
      .cpu_shapes = {"POINTS=32 FETCH=6", "POINTS=32 FETCH=0", "POINTS=32 FETCH=4",
                     "POINTS=8 FETCH=6", "POINTS=0 FETCH=0", "POINTS=0 FETCH=4", "POINTS=0 FETCH=6"},
      .gpu_shapes = {"GROUP=128 WAVE=10 BATCH=8 REGISTERS=48",
-                    "GROUP=128 WAVE=10 BATCH=4 REGISTERS=48",
-                    "GROUP=128 WAVE=10 BATCH=2 REGISTERS=48", "GROUP=128 WAVE=7 BATCH=4",
-                    "GROUP=128 WAVE=7 BATCH=8", "GROUP=64 WAVE=16 BATCH=4"}},
+                    "GROUP=128 WAVE=10 BATCH=2 REGISTERS=48", "GROUP=64 WAVE=16 BATCH=4"}},
     {0},
 };
 
