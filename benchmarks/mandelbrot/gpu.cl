@@ -138,11 +138,5 @@ void mandelbrot_naive(GLOBAL uint32_t *RESTRICT counts, GLOBAL const real *RESTR
 KERNEL(GROUP)
 void mandelbrot_tuned(GLOBAL uint32_t *RESTRICT counts, GLOBAL const real *RESTRICT steps,
                       struct mandelbrot_view view) {
-    LOCAL_ARRAY uint32_t pad[PARTS * 256 + 1];
-    if (view.iterations == 0) {
-        pad[local_index()] = 1;
-        group_barrier();
-        counts[0] = pad[view.width];
-    }
     count_points(counts, steps, view, true);
 }

@@ -90,9 +90,8 @@ static const char *unit_for(const struct expectation *expectation) {
         return case_named(expectation->item) ? case_named(expectation->item)->unit : "";
     if (expectation->kind == EXPECT_CARDS)
         return "";
-    return expectation_is_maximum(expectation)         ? "s"
-           : text_starts_with(expectation->item, "fp") ? "FLOP"
-                                                       : "B";
+    const bool computes = text_starts_with(expectation->item, "fp") || text_starts_with(expectation->item, "matrix");
+    return expectation_is_maximum(expectation) ? "s" : computes ? "FLOP" : "B";
 }
 
 /* A bare number is in base units. One that no machine could miss has lost its unit. */
