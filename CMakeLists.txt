@@ -26,7 +26,8 @@ if(CMAKE_SYSTEM_PROCESSOR STREQUAL aarch64 AND CMAKE_C_COMPILER_ID STREQUAL GNU
   target_compile_options(archbench_core PRIVATE -fno-tree-loop-vectorize)
 endif()
 archbench_add_sources(archbench_core base backends benchmarks benchmarks/formats
-  benchmarks/primitives harness/machine harness/measure harness/record harness/run plots)
+  benchmarks/primitives harness/machine harness/measure harness/programs harness/record
+  harness/run plots)
 archbench_add_workload(archbench_core harness/ceilings)
 
 archbench_find_folders(ARCHBENCH_WORKLOADS benchmarks workload.c)

@@ -81,8 +81,11 @@ bundle() {
 mode=run
 consent=ask
 passed=()
-for argument in "$@"; do
+while (($# > 0)); do
+    argument=$1
+    shift
     case $argument in
+    --) passed+=(-- "$@") && break ;;
     -h | --help) usage && exit ;;
     --test | --bundle)
         [[ $mode == run ]] || die 2 "give --test or --bundle, not both"

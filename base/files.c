@@ -170,3 +170,7 @@ const char *path_resolved(const char *path) {
     g_autofree char *real = realpath(path, NULL);
     return text_copy(real ? real : path);
 }
+
+const char *scratch_folder(void) {
+    return text_is_set(getenv("TMPDIR")) ? getenv("TMPDIR") : "/var/tmp";
+}

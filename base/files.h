@@ -52,5 +52,8 @@ bool file_replace(const char *path, const char *text, struct error *error);
 /* Like `mkdir -p`. */
 bool folder_create(const char *path, struct error *error);
 
+/* For large files: $TMPDIR, or else /var/tmp, since /tmp is often memory. */
+const char *scratch_folder(void);
+
 /* A new one under $TMPDIR, whose name starts so; or NULL. */
 const char *folder_create_temporary(const char *name, struct error *error);

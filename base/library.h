@@ -20,3 +20,6 @@ const char *library_path_of(const void *slot);
 
 /* The folder of the running program. */
 const char *program_folder(void);
+
+/* A folder that comes with the program: in a build, in the bundle, or installed. Or NULL. */
+const char *shipped_folder(const char *name);

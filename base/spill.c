@@ -15,20 +15,15 @@
 /* The kernel's cache gets only a few such pieces, or it would be timed in place of the disk. */
 #define PIECE (32 * MIB)
 
-/* /tmp is often memory. */
-const char *spill_folder(void) {
-    return text_is_set(getenv("TMPDIR")) ? getenv("TMPDIR") : "/var/tmp";
-}
-
 bool spill_folder_is_writable(struct error *error) {
-    return access(spill_folder(), W_OK | X_OK) == 0 ||
-           FAIL(error, "cannot write to the scratch folder %s: %s; " SPILL_FAILURE, spill_folder(),
-                strerror(errno));
+    return access(scratch_folder(), W_OK | X_OK) == 0 ||
+           FAIL(error, "cannot write to the scratch folder %s: %s; " SPILL_FAILURE,
+                scratch_folder(), strerror(errno));
 }
 
 size_t spill_disk_room(void) {
     struct statvfs disk;
-    return statvfs(spill_folder(), &disk) == 0 ? disk.f_bavail / 10 * 9 * disk.f_frsize : 0;
+    return statvfs(scratch_folder(), &disk) == 0 ? disk.f_bavail / 10 * 9 * disk.f_frsize : 0;
 }
 
 size_t spill_memory_room(size_t available) {
@@ -37,7 +32,7 @@ size_t spill_memory_room(size_t available) {
 
 static bool fail(const struct spill *spill, int cause, struct error *error) {
     return FAIL(error, "cannot keep %s in %s: %s; " SPILL_FAILURE,
-                text_bytes((double)spill->file_bytes), spill_folder(), strerror(cause));
+                text_bytes((double)spill->file_bytes), scratch_folder(), strerror(cause));
 }
 
 bool spill_open(struct spill *spill, size_t bytes, size_t most_in_memory, struct error *error) {
@@ -47,7 +42,7 @@ bool spill_open(struct spill *spill, size_t bytes, size_t most_in_memory, struct
         return FAIL(error, "cannot allocate %s", text_bytes((double)in_memory));
     if (spill->file_bytes == 0)
         return true;
-    char *path = strdup(path_join(spill_folder(), "archbench-XXXXXX"));
+    char *path = strdup(path_join(scratch_folder(), "archbench-XXXXXX"));
     spill->file = path ? mkostemp(path, O_CLOEXEC) : -1;
     const int cause = spill->file < 0 || unlink(path) != 0
                           ? errno

@@ -16,7 +16,6 @@ struct spill {
 /* Every failure of the file says this. */
 #define SPILL_FAILURE "set TMPDIR to a folder with room"
 
-const char *spill_folder(void);
 bool spill_folder_is_writable(struct error *error);
 
 /* What a spill may take of that folder's free space, and of so much available memory. */

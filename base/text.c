@@ -189,3 +189,9 @@ bool text_to_duration(const char *text, double *seconds) {
                                                                     : NAN;
     return has_number && isfinite(*seconds);
 }
+
+const char *text_shell_word(const char *word) {
+    static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_./=,:%+";
+    g_autofree char *quoted = g_shell_quote(word);
+    return text_copy(*word && !word[strspn(word, plain)] ? word : quoted);
+}

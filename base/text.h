@@ -29,6 +29,9 @@ void text_share(char *memory, size_t bytes, size_t *used);
 const char *text_flat(const char *text);
 const char *text_trimmed(const char *text);
 
+/* Quoted, unless a shell would read it as it is. */
+const char *text_shell_word(const char *word);
+
 static inline const char *text_or_empty(const char *text) {
     return text ? text : "";
 }

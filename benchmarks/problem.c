@@ -121,7 +121,7 @@ static void describe(const struct request *request, struct problem *problem) {
     if (problem->input_path)
         problem->input_name = text_format("%s %s", path_base_name(problem->input_path),
                                           hash_text(problem->input.data, problem->input.size));
-    else
+    else if (!*problem->input_name)
         problem->input_name = "synthetic";
 }
 
@@ -129,7 +129,7 @@ static void describe(const struct request *request, struct problem *problem) {
 static bool check_shapes(const struct problem *problem, struct error *error) {
     const struct kernel_source *kernels = problem->bench->kernels;
     struct constants unused;
-    for (const struct variant *variant = problem->variants; variant->name; variant++) {
+    for (const struct variant *variant = problem->variants; kernels && variant->name; variant++) {
         for (size_t i = 0; i < MAX_SHAPES; i++) {
             if (!constants_parse(&unused, kernels, text_or_empty(variant->cpu_shapes[i]), error) ||
                 !constants_parse(&unused, kernels, text_or_empty(variant->gpu_shapes[i]), error))

@@ -169,6 +169,9 @@ struct bench_case {
 
     const struct survey_calls *survey; /* or NULL */
     const struct stream_calls *stream; /* or NULL */
+
+    /* Of a case that is a user's program, which has only `define` and `count`; or NULL. */
+    struct user_program *program;
 };
 
 static inline bool problem_is_survey(const struct problem *problem) {

@@ -4,9 +4,11 @@ set -eu
 
 root=$(cd "$(dirname "$(readlink -f "$0")")" && pwd)
 
+command=
 for argument in "$@"; do
     shift
-    case $argument in
+    case $command$argument in
+    --) command=started && set -- "$@" -- ;;
     --yes | --no-install) ;;
     --test | --bundle)
         echo "run_all.sh: $argument needs the source; run it in a checkout" >&2

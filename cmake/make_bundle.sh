@@ -40,7 +40,7 @@ rm -rf "$bundle"
 mkdir -p "$bundle"/{bin,lib/fallback,licences}
 install -m 755 "$bundled_program" "$bundle/bin/archbench"
 install -m 755 "$root/cmake/bundle_run_all.sh" "$bundle/run_all.sh"
-cp -R "$root/README.md" "$root/LICENSE" "$root"/{docs,mixes,slurm,results/reference} "$bundle"
+cp -R "$root/README.md" "$root/LICENSE" "$root"/{cases,docs,mixes,slurm,results/reference} "$bundle"
 install -D -m 644 -t "$bundle/machines" "$root"/suite/tender/projection/*.csv
 "$ptx_program" "$bundle/lib/ptx"
 

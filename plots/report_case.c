@@ -11,6 +11,16 @@ static bool is_shown(const struct stored_row *row, const char *name) {
     return !*row->sweep && text_equal(row->name, name);
 }
 
+static const char *about_program(const struct report_contents *contents, const char *name) {
+    FOR_EACH (run, *contents->runs) {
+        const char *command = stored_fact(*run, text_format("case.%s.command", name));
+        const char *about = stored_fact(*run, text_format("case.%s.about", name));
+        if (*command)
+            return text_format("%s%sIts command: %s", about, *about ? ". " : "", command);
+    }
+    return "This version of archbench does not know the case.";
+}
+
 static void introduce(struct page *page, const struct report_contents *contents, const char *name) {
     const struct bench_case *bench = case_named(name);
     page_write(page, "<div class=\"intro\">\n");
@@ -20,7 +30,7 @@ static void introduce(struct page *page, const struct report_contents *contents,
             break;
     }
     page_write(page, "<div>\n<p>%s</p>\n",
-               !bench         ? "This version of archbench does not know the case."
+               !bench         ? about_program(contents, name)
                : bench->about ? bench->about
                               : bench->summary);
     for (size_t i = 0; i < contents->rows.count; i++) {
@@ -83,7 +93,9 @@ static void write_result(struct page *page, const struct report_contents *conten
     page_number(page, text);
     text = text_format("%s %s", share_text(row->roof_fraction), row->bound);
     page_number(page, text);
-    page_number(page, measure_text(row->total_seconds, "s"));
+    page_number(page, measure_text(row_is_of_program(row) ? row_figure(row, "run_seconds")
+                                                          : row->total_seconds,
+                                   "s"));
     text = measure_text(row->joules, "J");
     if (!isnan(row->joules))
         text_add(&text, " ", "(%s)",

@@ -101,6 +101,8 @@ void report_contents_free(struct report_contents *contents) {
 
 const char *case_label(const struct stored_row *row) {
     const char *label = label_within(row->name, 200);
+    if (row_has(row, FLAG_UNCHECKED))
+        text_add(&label, " ", "(unchecked)");
     if (!text_equal(row->variant, "tuned"))
         text_add(&label, " ", "%s", label_within(row->variant, 100));
     return label;

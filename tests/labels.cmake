@@ -11,6 +11,8 @@ set(release_only
   rtm_shot/every_scheme_is_right_in_every_medium_in_3d rtm_shot/schemes_trade rtm_shot/vx_and_eta
   rtm_shot/no_wave_outruns
   rtm_waves/the_absorbing mpi/any_number_of_ranks_gives_the_result_of_one_process_under_opencl
+  # The work is another program's.
+  case_file/fio case_file/the_network programs/a_launchers
   # The work is the browser's, and `report` makes the same pages.
   page/its_figures page/a_whole_run)
 
@@ -20,6 +22,7 @@ set(slow
   mandelbrot/any_size machines/ ceiling_pass/ shapes/ pieces/ run/a_row_follows run/the_table_fits
   rocm/ health/the_ceilings_alone health_stand_ins/
   saved_text/ compare/paired_programs survey/ segy/ check/ together/ energy/ device/ primitives/ acoustics/
+  programs/ program_rows/
   cmp/ cmp_picks/ heat/ inpaint/ jitter/ jitter_captures/ mjpeg/ surf/)
 
 execute_process(COMMAND ${program} --list OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)

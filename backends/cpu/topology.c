@@ -136,6 +136,22 @@ bool topology_pin_threads(hwloc_topology_t topology, int threads, struct error *
                 pinned, threads);
 }
 
+bool topology_confine(int threads, int *cores, struct error *error) {
+    hwloc_topology_t topology = NULL;
+    if (!topology_load(&topology, error))
+        return false;
+    const int all = objects_of(topology, HWLOC_OBJ_CORE);
+    *cores = all > 0 && all < threads ? all : threads;
+    hwloc_cpuset_t chosen = hwloc_bitmap_alloc();
+    if (chosen)
+        choose_processors(topology, threads, chosen);
+    const bool bound = (chosen && hwloc_set_cpubind(topology, chosen, HWLOC_CPUBIND_THREAD) == 0) ||
+                       FAIL(error, "cannot bind to its processors: %s", strerror(errno));
+    hwloc_bitmap_free(chosen);
+    hwloc_topology_destroy(topology);
+    return bound;
+}
+
 static size_t last_level_cache_bytes(hwloc_topology_t topology) {
     static const hwloc_obj_type_t levels[] = {HWLOC_OBJ_L4CACHE, HWLOC_OBJ_L3CACHE,
                                               HWLOC_OBJ_L2CACHE, HWLOC_OBJ_L1CACHE};

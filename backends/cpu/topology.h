@@ -18,6 +18,10 @@ bool topology_keep_to_domain(hwloc_topology_t topology, const struct device_info
 /* Binds each OpenMP thread to a processor of its own, spread over packages, caches and cores. */
 bool topology_pin_threads(hwloc_topology_t topology, int threads, struct error *error);
 
+/* Binds the calling thread, and so what it starts, to all the processors that so many threads would
+ * have. Those lie on so many `cores`. */
+bool topology_confine(int threads, int *cores, struct error *error);
+
 /* The backend's `list`. */
 bool cpu_list(const struct device_options *options, struct device_list *list, struct error *error);
 

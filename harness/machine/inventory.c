@@ -196,3 +196,18 @@ void inventory_spare_repeats(struct inventory *inventory) {
     }
     inventory->chosen_count = kept;
 }
+
+bool inventory_is_first_of_card(const struct inventory *inventory, size_t index) {
+    for (size_t i = 0; i < index; i++) {
+        if (text_equal(inventory->chosen[i]->id, inventory->chosen[index]->id))
+            return false;
+    }
+    return !inventory->chosen[index]->is_host_cpu;
+}
+
+bool inventory_has_chosen(const struct inventory *inventory, const struct device_info *device) {
+    bool chosen = false;
+    for (size_t i = 0; i < inventory->chosen_count; i++)
+        chosen |= inventory->chosen[i] == device;
+    return chosen;
+}

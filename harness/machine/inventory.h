@@ -28,3 +28,8 @@ const struct device_info *inventory_roof_device(const struct inventory *inventor
 
 /* Of cards that are alike, leaves only the first its second API. */
 void inventory_spare_repeats(struct inventory *inventory);
+
+/* Whether that one of the chosen is a card, under the first of its APIs. */
+bool inventory_is_first_of_card(const struct inventory *inventory, size_t index);
+
+bool inventory_has_chosen(const struct inventory *inventory, const struct device_info *device);

@@ -66,7 +66,7 @@ static struct pass pass_of(const struct counter_plan *plan, size_t number) {
 
 static bool can_count(const struct pass *pass, struct error *error) {
     long long counts[MAX_COUNTERS];
-    const int set = papi_start(pass->events, pass->count, error);
+    const int set = papi_start(pass->events, pass->count, false, error);
     return set >= 0 && papi_stop(set, counts, error) &&
            (counts_one_thread(pass->events[0]) ==
                 counts_one_thread(pass->events[pass->count - 1]) ||
@@ -146,7 +146,7 @@ static bool count_pass(struct prepared_job *prepared, const struct pass *pass,
 #pragma omp critical
     {
         const bool takes_part = everywhere || omp_get_thread_num() == 0;
-        set = takes_part ? papi_start(pass->events, pass->count, error) : -1;
+        set = takes_part ? papi_start(pass->events, pass->count, false, error) : -1;
         counted &= set >= 0 || !takes_part;
     }
     job_run(prepared, counts->jobs);
@@ -163,17 +163,42 @@ static bool count_pass(struct prepared_job *prepared, const struct pass *pass,
     return counted;
 }
 
+static struct counts no_counts(size_t jobs) {
+    struct counts counts = {jobs};
+    for (size_t i = 0; i < MAX_COUNTERS; i++)
+        counts.values[i] = NAN;
+    return counts;
+}
+
 bool counters_measure(struct prepared_job *prepared, const struct counter_plan *plan, size_t jobs,
                       struct counts *counts, struct error *error) {
-    for (size_t i = 0; i < MAX_COUNTERS; i++)
-        counts->values[i] = NAN;
-    counts->jobs = jobs;
+    *counts = no_counts(jobs);
     activity_note(prepared->activity, "counting events");
     bool counted = plan->passes == 0 || papi_load(NULL, error);
     for (size_t number = 1; counted && number <= plan->passes; number++) {
         activity_note(prepared->activity, "counting events");
         const struct pass pass = pass_of(plan, number);
         counted = count_pass(prepared, &pass, counts, error);
+    }
+    return counted;
+}
+
+bool counters_measure_children(const struct counter_plan *plan, void (*run)(void *context),
+                               void *context, struct counts *counts, struct error *error) {
+    *counts = no_counts(1);
+    counts->left_out =
+        run ? NULL : "the program is too slow for a pass; name the event with --counters";
+    bool counted = !run || plan->passes == 0 || papi_load(NULL, error);
+    for (size_t number = 1; run && counted && number <= plan->passes; number++) {
+        const struct pass pass = pass_of(plan, number);
+        long long totals[MAX_COUNTERS] = {0};
+        const int set =
+            papi_start(pass.events, pass.count, counts_one_thread(pass.events[0]), error);
+        if (set >= 0)
+            run(context);
+        counted = set >= 0 && papi_stop(set, totals, error);
+        for (size_t i = 0; counted && i < pass.count; i++)
+            counts->values[pass.places[i]] = (double)totals[i];
     }
     return counted;
 }

@@ -28,10 +28,15 @@ void counters_probe(struct counter_plan *plan);
 struct counts {
     size_t jobs; /* in each pass; 0 if nothing was tried */
     double values[MAX_COUNTERS];
+    const char *left_out; /* why no pass was made; or NULL */
 };
 
 bool counters_measure(struct prepared_job *prepared, const struct counter_plan *plan, size_t jobs,
                       struct counts *counts, struct error *error);
+
+/* Of the processes that `run` starts and waits for. If it is NULL, there is no time for passes. */
+bool counters_measure_children(const struct counter_plan *plan, void (*run)(void *context),
+                               void *context, struct counts *counts, struct error *error);
 
 /* NaN unless both were counted. */
 double instructions_per_cycle(const struct counter_plan *plan, const struct counts *counts);

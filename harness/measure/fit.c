@@ -54,7 +54,7 @@ static bool spill_fits(struct memory_need need, size_t host_available, struct er
     return on_disk == 0 ||
            (spill_folder_is_writable(error) &&
             within(on_disk, spill_disk_room(),
-                   text_format("of disk in %s, which TMPDIR chooses", spill_folder()), error));
+                   text_format("of disk in %s, which TMPDIR chooses", scratch_folder()), error));
 }
 
 bool memory_fits(struct memory_need need, const struct device_info *device, size_t host_available,

@@ -137,16 +137,7 @@ static void time_jobs(struct measurement *state) {
     outcome->state = sample(&state->prepared, bounded ? open_roof(state, outcome->bound) : NULL,
                             &state->sensor, task->budgets, &outcome->timing);
     job_close(&state->roof_job);
-    outcome->seconds = estimate_median(&outcome->timing.job);
-    const double spread = estimate_spread(outcome->seconds);
-    if (isinf(spread))
-        outcome_note(outcome, FLAG_FEW_SAMPLES, "%zu samples give no interval",
-                     outcome->timing.job.count);
-    else if (spread > TARGET_SPREAD)
-        outcome_note(outcome, FLAG_NOISY, "known only within %.1f %%", 100 * spread);
-    if (outcome->state.throttling)
-        outcome_note(outcome, FLAG_THROTTLED, "slowed by %s in %.0f %% of the readings",
-                     outcome->state.throttling, 100 * outcome->state.throttled_share);
+    outcome_take_median(outcome);
     if (bounded)
         hold_against_roof(state);
 }

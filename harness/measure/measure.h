@@ -1,6 +1,7 @@
 /* Measures one row in this process: tune, check, sample, check again, and then explain. */
 #pragma once
 
+#include "harness/machine/inventory.h"
 #include "harness/measure/outcome.h"
 #include "harness/measure/roofs.h"
 
@@ -10,6 +11,14 @@ struct explanations {
     const char *trace_path;
     const char *picture_path;
     void (*more)(struct prepared_job *prepared, struct outcome *outcome);
+};
+
+/* What only a user's program needs. */
+struct program_terms {
+    const struct inventory *inventory;
+    double time_limit; /* of each of its commands */
+    const char *run_folder;
+    const char *output_name; /* of the file in it that keeps what the program printed */
 };
 
 struct task {
@@ -28,6 +37,7 @@ struct task {
     const char *sweep;                       /* that added this row; or NULL */
     const char *name;                        /* in place of the case's; or NULL */
     const struct team *team;                 /* or NULL */
+    struct program_terms terms;
 };
 
 static inline const char *task_name(const struct task *task) {

@@ -42,3 +42,16 @@ void outcome_note(struct outcome *outcome, enum flag flag, const char *format, .
     text_add(&outcome->reason, "; ", "%s", note);
     text_add(&outcome->flags, " ", "%s", all_flags[flag].word);
 }
+
+void outcome_take_median(struct outcome *outcome) {
+    outcome->seconds = estimate_median(&outcome->timing.job);
+    const double spread = estimate_spread(outcome->seconds);
+    if (isinf(spread))
+        outcome_note(outcome, FLAG_FEW_SAMPLES, "%zu samples give no interval",
+                     outcome->timing.job.count);
+    else if (spread > TARGET_SPREAD)
+        outcome_note(outcome, FLAG_NOISY, "known only within %.1f %%", 100 * spread);
+    if (outcome->state.throttling)
+        outcome_note(outcome, FLAG_THROTTLED, "slowed by %s in %.0f %% of the readings",
+                     outcome->state.throttling, 100 * outcome->state.throttled_share);
+}

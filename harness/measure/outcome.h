@@ -15,6 +15,7 @@ struct outcome {
     const char *flags;  /* a word for each note in `reason`, for scripts */
     const char *tuning;
     const char *figures;
+    const char *version;  /* of a user's program; or NULL */
     struct trials trials; /* none where the pick came from the cache */
     time_t started, ended;
     bool settled; /* both checks have passed: what goes wrong later costs no timing */
@@ -46,3 +47,6 @@ void outcome_fail(struct outcome *outcome, enum status status, const char *reaso
 
 __attribute__((format(printf, 3, 4))) void outcome_note(struct outcome *outcome, enum flag flag,
                                                         const char *format, ...);
+
+/* Sets `seconds` from the samples, and notes what they and the device's state leave in doubt. */
+void outcome_take_median(struct outcome *outcome);

@@ -13,6 +13,8 @@ static struct {
     int (*init_threads)(unsigned long (*identify)(void));
     int (*create)(int *set);
     int (*add)(int set, const char *event);
+    int (*assign)(int set, int component);
+    int (*set_option)(int option, void *value);
     int (*start)(int set);
     int (*stop)(int set, long long *counts);
     int (*empty)(int set);
@@ -25,6 +27,8 @@ static const struct library_symbol symbols[] = {
     {"PAPI_thread_init", &papi.init_threads},
     {"PAPI_create_eventset", &papi.create},
     {"PAPI_add_named_event", &papi.add},
+    {"PAPI_assign_eventset_component", &papi.assign},
+    {"PAPI_set_opt", &papi.set_option},
     {"PAPI_start", &papi.start},
     {"PAPI_stop", &papi.stop},
     {"PAPI_cleanup_eventset", &papi.empty},
@@ -79,11 +83,18 @@ static void discard(int set) {
     papi.destroy(&set);
 }
 
-int papi_start(const char *const *events, size_t count, struct error *error) {
+static bool inherit(int set, struct error *error) {
+    enum { PROCESSOR_COMPONENT = 0, INHERIT = 28, UNION_WORDS = 64 };
+    int option[UNION_WORDS] = {set, true};
+    return succeeded(papi.assign(set, PROCESSOR_COMPONENT), error) &&
+           succeeded(papi.set_option(INHERIT, option), error);
+}
+
+int papi_start(const char *const *events, size_t count, bool with_children, struct error *error) {
     int set = NO_SET;
     if (!succeeded(papi.create(&set), error))
         return NO_SET;
-    bool added = true;
+    bool added = !with_children || inherit(set, error);
     for (size_t i = 0; added && i < count; i++)
         added = succeeded(papi.add(set, events[i]), error);
     if (added && succeeded(papi.start(set), error))

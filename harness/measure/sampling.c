@@ -33,7 +33,7 @@ size_t warm_up(struct prepared_job *prepared, double batch_seconds) {
 }
 
 /* A slow job may overrun the budget a little, to reach the samples that an interval needs. */
-static bool is_done(const struct samples *samples, double seconds, struct budgets budgets) {
+bool has_enough_samples(const struct samples *samples, double seconds, struct budgets budgets) {
     if (samples->count >= ENOUGH_SAMPLES &&
         estimate_spread(estimate_median(samples)) <= TARGET_SPREAD)
         return true;
@@ -45,14 +45,16 @@ static bool is_done(const struct samples *samples, double seconds, struct budget
 }
 
 /* Another program samples the same row between these samples, so their number is fixed. */
+bool has_enough_turns(const struct samples *samples) {
+    return samples->count >= (samples->values[0] > 1 ? FEWEST_SAMPLES : ENOUGH_SAMPLES);
+}
+
 static void sample_in_turns(struct prepared_job *prepared, struct timing *timing) {
-    for (size_t wanted = ENOUGH_SAMPLES;
-         timing->job.count < wanted && !prepared->job.device->failed;) {
+    while (!has_enough_turns(&timing->job) && !prepared->job.device->failed) {
         turn_pass(prepared->activity);
         if (timing->jobs_per_sample > 1)
             job_time(prepared, timing->jobs_per_sample / 2);
         timing->job.values[timing->job.count++] = job_time(prepared, timing->jobs_per_sample);
-        wanted = timing->job.values[0] > 1 ? FEWEST_SAMPLES : wanted;
     }
     turn_pass(prepared->activity);
 }
@@ -92,6 +94,6 @@ struct watched sample(struct prepared_job *prepared, struct prepared_job *roof,
             job_time(prepared, 1);
         watch.paused = false;
     } while (!prepared->job.device->failed &&
-             !is_done(&timing->job, team_clock(prepared->team) - start, budgets));
+             !has_enough_samples(&timing->job, team_clock(prepared->team) - start, budgets));
     return watch_stop(&watch);
 }

@@ -24,6 +24,10 @@ struct budgets budgets_for(enum size size);
 /* Runs the job for a while, and returns how many make a batch of `batch_seconds`. */
 size_t warm_up(struct prepared_job *prepared, double batch_seconds);
 
+/* After so many `seconds` of sampling, or when it takes turns with another program. */
+bool has_enough_samples(const struct samples *samples, double seconds, struct budgets budgets);
+bool has_enough_turns(const struct samples *samples);
+
 struct timing {
     size_t jobs_per_sample;
     struct samples job;  /* seconds for one job */

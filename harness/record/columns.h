@@ -11,7 +11,7 @@
     NEW(text, name, "", "what was measured") \
     NEW(number, case_version, "", "the version of the case's definition") \
     NEW(text, size, "", "a size's name, or input or custom where a file or --set decided it") \
-    NEW(text, parameters, "", "every key with its value; a file stands as its hash") \
+    NEW(text, parameters, "", "every key with its value; a file, or a program's case, stands as its hash") \
     NEW(text, input, "", "synthetic, or a file's name and the hash of the part that was used") \
     NEW(text, device, "", "what --device takes") \
     NEW(text, device_name, "", "as its driver gives it") \
@@ -47,7 +47,7 @@
     NEW(number, joules, "J", "of one job, idle power included") \
     NEW(number, watts, "W", "while it works") \
     NEW(text, energy_source, "", "nvml, rapl, hwmon or model") \
-    NEW(text, energy_covers, "", "card, socket, socket+dram or model") \
+    NEW(text, energy_covers, "", "card, socket, socket+dram or model; with +cards for a whole node's program") \
     NEW(number, idle_watts, "W", "with nothing to do") \
     NEW(number, work_per_joule, "unit/J", "work over joules") \
     NEW(number, clock_hz, "Hz", "the mean during the samples") \

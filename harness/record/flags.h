@@ -57,8 +57,12 @@ enum flag_effect {
     FLAG(COLLAPSES, "collapses", EFFECT_FAULT, \
          "under the whole node's load it has less than half of its rate alone") \
     FLAG(SLOWER_THAN_SIBLINGS, "slower-than-siblings", EFFECT_FAULT, \
-         "under that load it is slower than the other cards of its name")
+         "under that load it is slower than the other cards of its name") \
+    FLAG(UNCHECKED, "unchecked", EFFECT_NONE, \
+         "a program whose case has no check, so its rate may be that of a wrong output")
 // clang-format on
+
+#define UNCHECKED_REASON "nothing checked its output"
 
 #define FLAG_CONSTANT(name, word, effect, meaning) FLAG_##name,
 enum flag { FLAGS(FLAG_CONSTANT) FLAG_COUNT };

@@ -81,7 +81,7 @@ static void add_column(struct overview *overview, const struct stored_run *run,
 }
 
 static const char *label_of(const struct stored_row *row, const struct stored_runs *runs) {
-    const char *label = row->name;
+    const char *label = row_title(row);
     if (row->file == RUN_CEILINGS)
         return label;
     if (!text_equal(row->variant, "tuned"))

@@ -12,14 +12,8 @@ static const char *find_folder(void) {
     const char *chosen = getenv("ARCHBENCH_REFERENCE");
     if (text_is_set(chosen))
         return text_equal(chosen, "none") ? NULL : chosen;
-    /* In a build, in the bundle, and installed. */
-    static const char *const places[] = {"reference", "../reference",
-                                         "../share/archbench/reference"};
-    for (size_t i = 0; i < COUNT_OF(places); i++) {
-        if (stored_is_published(path_join(program_folder(), places[i])))
-            return path_join(program_folder(), places[i]);
-    }
-    return NULL;
+    const char *folder = shipped_folder("reference");
+    return folder && stored_is_published(folder) ? folder : NULL;
 }
 
 const char *site_path(const char *name) {

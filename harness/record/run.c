@@ -127,6 +127,14 @@ double stored_fact_number(const struct stored_run *run, const char *key) {
     return text_to_number(stored_fact(run, key), &value) ? value : NAN;
 }
 
+bool row_is_of_program(const struct stored_row *row) {
+    return text_starts_with(row->parameters, PROGRAM_KEY "=");
+}
+
+const char *row_title(const struct stored_row *row) {
+    return row_has(row, FLAG_UNCHECKED) ? text_format("%s (unchecked)", row->name) : row->name;
+}
+
 bool rows_share_problem(const struct stored_row *a, const struct stored_row *b) {
     return text_equal(a->name, b->name) && !islessgreater(a->case_version, b->case_version) &&
            text_equal(a->size, b->size) && text_equal(a->parameters, b->parameters) &&

@@ -11,6 +11,9 @@
 /* What the command line and the fact `cases` have for a run of no case. */
 #define CEILINGS_ALONE "ceilings"
 
+/* Among the `parameters` of a user's program: the hash of its case. */
+#define PROGRAM_KEY "definition"
+
 struct stored_rows {
     size_t count;
     struct stored_row *items;
@@ -62,6 +65,11 @@ const struct stored_device *stored_device(const struct stored_run *run, const ch
 static inline bool row_has(const struct stored_row *row, enum flag flag) {
     return flags_have(row->flags, flag);
 }
+
+bool row_is_of_program(const struct stored_row *row);
+
+/* Its case, for a reader: with "(unchecked)" if it is. */
+const char *row_title(const struct stored_row *row);
 
 /* Whether both were asked the same: case, version, size, parameters and input. */
 bool rows_share_problem(const struct stored_row *a, const struct stored_row *b);

@@ -21,10 +21,12 @@ static double threads_kept(const struct stored_row *loaded) {
     return 1;
 }
 
-/* Its input or its scratch folder stopped it, which tells nothing of the machine. */
+/* Its input, its scratch folder or a user's program stopped it, which tells nothing of the machine.
+ */
 static bool was_hindered(const struct stored_row *row) {
     return row->status == STATUS_ERROR &&
-           (text_starts_with(row->reason, NO_REFERENCE) || strstr(row->reason, SPILL_FAILURE));
+           (row_is_of_program(row) || text_starts_with(row->reason, NO_REFERENCE) ||
+            strstr(row->reason, SPILL_FAILURE));
 }
 
 bool row_is_faulty(const struct stored_row *row, struct error *reason) {
@@ -59,6 +61,22 @@ static bool was_asked_for(const struct stored_run *run, const char *name) {
     return !names_any || is_named_in(words, name);
 }
 
+/* The caller frees `items`. */
+static struct names cases_asked_for(const struct stored_run *run) {
+    struct names names = {0};
+    for (size_t i = 0; case_at(i); i++) {
+        if (was_asked_for(run, case_at(i)->name))
+            names_add(&names, case_at(i)->name);
+    }
+    for (const char *next = stored_fact(run, "cases"); *next; next += strspn(next, " ")) {
+        const char *name = text_format("%.*s", (int)strcspn(next, " "), next);
+        if (!text_equal(name, CEILINGS_ALONE))
+            names_add(&names, name);
+        next += strlen(name);
+    }
+    return names;
+}
+
 /* NULL is any case, or any device. */
 static bool has_measured(const struct stored_run *run, const char *name, const char *device) {
     FOR_EACH (row, run->results) {
@@ -89,12 +107,14 @@ bool run_was_cut_short(const struct stored_run *run) {
     const char *lost = "";
     list_lost_rows(run, &lost);
     bool lacks_case = false;
-    for (size_t i = 0; case_at(i); i++) {
+    const struct names asked = cases_asked_for(run);
+    FOR_EACH (name, asked) {
         bool has_row = false;
         FOR_EACH (row, run->results)
-            has_row |= text_equal(row->name, case_at(i)->name);
-        lacks_case |= !has_row && was_asked_for(run, case_at(i)->name);
+            has_row |= text_equal(row->name, *name);
+        lacks_case |= !has_row;
     }
+    free(asked.items);
     return !run->finished || *lost || lacks_case;
 }
 
@@ -103,13 +123,9 @@ bool run_is_of_ceilings(const struct stored_run *run) {
 }
 
 bool run_is_incomplete(const struct stored_run *run, struct error *lack) {
-    struct names cases = {0};
+    struct names cases = cases_asked_for(run);
     FOR_EACH (row, run->results)
         names_add(&cases, row->name);
-    for (size_t i = 0; case_at(i); i++) {
-        if (was_asked_for(run, case_at(i)->name))
-            names_add(&cases, case_at(i)->name);
-    }
     const char *missing = "";
     for (size_t i = 0; i < cases.count; i++) {
         if (!has_measured(run, cases.items[i], NULL))
@@ -127,7 +143,8 @@ bool run_is_incomplete(const struct stored_run *run, struct error *lack) {
         bool has_row = false;
         bool measured = false;
         FOR_EACH (row, run->results) {
-            has_row |= text_equal(row->device, device->handle) && !row_is_emulated(row);
+            has_row |= text_equal(row->device, device->handle) && !row_is_emulated(row) &&
+                       !(row_is_of_program(row) && row->status == STATUS_SKIPPED);
             measured |= text_equal(row->device_id, device->id) && row->status != STATUS_SKIPPED &&
                         !was_hindered(row);
         }

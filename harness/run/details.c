@@ -76,12 +76,14 @@ static void write_counters(FILE *file, struct detail line, const struct task *ta
         line.value = outcome->counts.values[i];
         line.per_unit = line.value / outcome->work.units;
         line.unit = task->problem->bench->unit;
-        line.pass = counter->pass > 0 ? (double)counter->pass : NAN;
-        line.jobs = counter->pass > 0 ? (double)outcome->counts.jobs : NAN;
-        line.status = !isnan(line.value) ? "ok" : counter->pass > 0 ? "error" : "unavailable";
+        const bool was_tried = counter->pass > 0 && !outcome->counts.left_out;
+        line.pass = was_tried ? (double)counter->pass : NAN;
+        line.jobs = was_tried ? (double)outcome->counts.jobs : NAN;
+        line.status = !isnan(line.value) ? "ok" : was_tried ? "error" : "unavailable";
         line.reason = !isnan(line.value) && task->device->is_hybrid
                           ? "this CPU has two kinds of cores, and PAPI may count only one"
-                          : counter->cause;
+                      : counter->pass > 0 ? outcome->counts.left_out
+                                          : counter->cause;
         line_write(file, RUN_COUNTERS, &line);
     }
 }

@@ -6,17 +6,13 @@
 #include "harness/ceilings/memory_test.h"
 #include "harness/machine/error_counts.h"
 #include "harness/measure/turns.h"
+#include "harness/programs/program.h"
 
 /* The host, whose memory serves every device, then each chosen card under its first API. */
 static const struct device_info *physical_device(const struct inventory *inventory, size_t index) {
     if (index == 0)
         return inventory->cpu;
-    const struct device_info *device = inventory->chosen[index - 1];
-    for (size_t i = 0; i + 1 < index; i++) {
-        if (text_equal(inventory->chosen[i]->id, device->id))
-            return NULL;
-    }
-    return device->is_host_cpu ? NULL : device;
+    return inventory_is_first_of_card(inventory, index - 1) ? inventory->chosen[index - 1] : NULL;
 }
 
 static void add_fact(const struct active_run *run, const struct device_info *device,
@@ -39,20 +35,13 @@ static void record_counts(const struct active_run *run, const char *moment) {
     }
 }
 
-static bool is_chosen(const struct inventory *inventory, const struct device_info *device) {
-    bool chosen = false;
-    for (size_t i = 0; i < inventory->chosen_count; i++)
-        chosen |= inventory->chosen[i] == device;
-    return chosen;
-}
-
 struct host_load health_facts_begin(struct stages *stages) {
     const struct active_run *run = stages->run;
     const struct device_info *cpu = run->inventory->cpu;
     if (!run->resumed)
         record_counts(run, "before");
     const char *speeds = "";
-    if (!run->resumed && run->options.ceilings && is_chosen(run->inventory, cpu) &&
+    if (!run->resumed && run->options.ceilings && inventory_has_chosen(run->inventory, cpu) &&
         child_run(&(struct child){cores_measure, cpu, &speeds, sizeof(const char *), 60},
                   &(struct error){""}))
         add_fact(run, cpu, "core_speeds", speeds);
@@ -80,16 +69,25 @@ static void add_mean(const struct active_run *run, const char *key, double secon
         run_folder_add_fact(run->folder, key, text_fixed(fmax(seconds / over, 0), 2));
 }
 
+/* Not where it takes turns with another, or has the kernel or a daemon work for a program. */
+static bool work_is_all_its_own(const struct run_request *request) {
+    for (size_t i = 0; i < request->case_count; i++) {
+        if (request->cases[i]->program && request->cases[i]->program->device == PROGRAM_ON_NODE)
+            return false;
+    }
+    return !turns_are_taken();
+}
+
 void health_facts_end(struct stages *stages, struct host_load start) {
     const struct active_run *run = stages->run;
     for (size_t i = 0; run->options.duration_seconds > 0 && i <= run->inventory->chosen_count;
          i++) {
         const struct device_info *device = physical_device(run->inventory, i);
-        if (device && is_chosen(run->inventory, device))
+        if (device && inventory_has_chosen(run->inventory, device))
             test_memory(stages, device);
     }
     const struct host_load end = host_load_now();
-    if (!turns_are_taken()) { /* or the other program would count */
+    if (work_is_all_its_own(run->request)) {
         add_mean(run, "other_work_processors", end.others - start.others, end.now - start.now);
         add_mean(run, "stolen_processors", end.stolen - start.stolen, end.now - start.now);
     }

@@ -2,6 +2,7 @@
 
 #include "backends/cpu/topology.h"
 #include "base/clock.h"
+#include "harness/programs/prepared_program.h"
 
 #include <errno.h>
 
@@ -10,10 +11,24 @@ struct worker {
     struct load_result *result;
     struct device device;
     struct prepared_job prepared;
+    struct prepared_program *program; /* in place of those two; or NULL */
+    struct activity *activity;
     struct sensor sensor;
     size_t batch;
     double check_due;
 };
+
+static bool has_failed(const struct worker *worker) {
+    return worker->program ? program_has_failed(worker->program) : worker->device.failed;
+}
+
+static double time_batch(struct worker *worker) {
+    if (!worker->program)
+        return job_time(&worker->prepared, worker->batch);
+    const double seconds = program_time(worker->program);
+    worker->result->checks = worker->program->checks;
+    return seconds;
+}
 
 static void write_sample(const struct worker *worker, double seconds, struct watched watched) {
     const struct device_load *load = worker->load;
@@ -36,6 +51,8 @@ static void write_sample(const struct worker *worker, double seconds, struct wat
 
 /* Checks are spaced so that they take a twentieth of the time at most. */
 static bool passes_check(struct worker *worker, const char *moment) {
+    if (worker->program) /* each of its runs is checked */
+        return !has_failed(worker);
     struct outcome *outcome = &worker->result->outcome;
     const double start = clock_seconds();
     const struct output_check check = job_check(&worker->prepared);
@@ -55,13 +72,13 @@ static bool passes_check(struct worker *worker, const char *moment) {
 static void work_until_all(struct worker *worker, bool have_enough) {
     struct gathering *gathering = worker->load->gathering;
     *(have_enough ? &worker->load->own->has_enough : &worker->load->own->at_work) = true;
-    for (size_t i = 0; i < gathering->count && !worker->device.failed;) {
+    for (size_t i = 0; i < gathering->count && !has_failed(worker);) {
         const struct attendance *other = &gathering->members[i];
-        activity_note(worker->prepared.activity, "waiting for the other devices");
+        activity_note(worker->activity, "waiting for the other devices");
         if (other->gone || other->has_enough || (!have_enough && other->at_work))
             i++;
         else
-            job_time(&worker->prepared, worker->batch);
+            time_batch(worker);
     }
 }
 
@@ -83,12 +100,12 @@ static void take_sample(struct worker *worker, double seconds) {
     double sum = 0;
     double batches = 0;
     for (const double end = clock_seconds() + seconds;
-         batches == 0 || (clock_seconds() < end && !worker->device.failed); batches++) {
-        activity_note(worker->prepared.activity, "loading the node");
-        sum += job_time(&worker->prepared, worker->batch);
+         batches == 0 || (clock_seconds() < end && !has_failed(worker)); batches++) {
+        activity_note(worker->activity, "loading the node");
+        sum += time_batch(worker);
     }
     const struct watched watched = watch_stop(&watch);
-    if (worker->device.failed)
+    if (has_failed(worker))
         return;
     outcome->timing.job.values[outcome->timing.job.count++] = sum / batches;
     add_state(outcome, watched);
@@ -102,12 +119,15 @@ static void work(struct worker *worker) {
     const struct samples *samples = &outcome->timing.job;
     if (!passes_check(worker, "before"))
         return;
-    worker->batch = warm_up(&worker->prepared, load->task.budgets.batch);
+    if (worker->program)
+        time_batch(worker);
+    else
+        worker->batch = warm_up(&worker->prepared, load->task.budgets.batch);
     work_until_all(worker, false);
     const double interval =
         fmax(load->seconds / (MAX_SAMPLES - SPARE_SAMPLES), fmin(load->seconds / USUAL_SAMPLES, 2));
     for (const double end = clock_seconds() + load->seconds;
-         !worker->device.failed && !worker->result->write_error && samples->count < MAX_SAMPLES &&
+         !has_failed(worker) && !worker->result->write_error && samples->count < MAX_SAMPLES &&
          (clock_seconds() < end || samples->count < FEWEST_SAMPLES);) {
         take_sample(worker, interval);
         if (load->keeps_checking && clock_seconds() >= worker->check_due &&
@@ -119,9 +139,22 @@ static void work(struct worker *worker) {
         outcome->seconds = estimate_median(samples);
 }
 
+static void load_with_program(struct worker worker) {
+    struct prepared_program program;
+    worker.program = &program;
+    program_open(&program, &worker.load->task, &worker.result->outcome, worker.activity);
+    sensor_open(&worker.sensor, worker.load->task.device, &(struct error){""});
+    work(&worker);
+    program_close(&program);
+}
+
 void load_in_child(const void *load, void *result, struct activity *activity) {
-    struct worker worker = {load, result};
+    struct worker worker = {load, result, .activity = activity};
     const struct task *task = &worker.load->task;
+    if (task->problem->bench->program) {
+        load_with_program(worker);
+        return;
+    }
     struct outcome *outcome = &worker.result->outcome;
     struct error absent;
     outcome->work = task->problem->bench->count(task->problem, task->variant);

@@ -15,10 +15,10 @@ static void offer(struct members *members, const struct active_run *run,
     if (isnan(result.seconds) || step->sweep || place == MAX_CHILDREN ||
         (place < members->count && members->items[place].alone.seconds <= result.seconds))
         return;
-    members->items[place] =
-        (struct member){{step->problem, step->variant, step->device,
-                         budgets_of(run, step->problem->size), .shape = result.shape},
-                        result};
+    members->items[place] = (struct member){
+        {step->problem, step->variant, step->device, budgets_of_problem(run, step->problem),
+         .shape = result.shape, .terms = terms_of(run, step, "output-together.txt")},
+        result};
     members->count += place == members->count;
 }
 

@@ -1,31 +1,70 @@
 #include "harness/run/request.h"
 
+#include "base/list.h"
+#include "harness/programs/case_file.h"
+
+#include <stdlib.h>
 #include <string.h>
 
 static bool in_family(const struct bench_case *bench, const char *family) {
     return text_starts_with(bench->name, family) && bench->name[strlen(family)] == '-';
 }
 
-static void add_case(struct run_request *request, const struct bench_case *bench) {
-    for (size_t i = 0; i < request->case_count; i++) {
-        if (request->cases[i] == bench)
-            return;
-    }
-    request->cases[request->case_count++] = bench;
+struct candidates {
+    size_t count;
+    const struct bench_case **items;
+};
+
+static void add_programs(struct candidates *candidates, const struct programs *programs) {
+    for (size_t i = 0; programs && i < programs->count; i++)
+        *LIST_ADD(*candidates) = &programs->items[i]->bench;
 }
 
-bool request_add_cases(struct run_request *request, const char *name, struct error *error) {
-    const struct bench_case *exact = name ? case_named(name) : NULL;
+bool request_add_case(struct run_request *request, const struct bench_case *bench,
+                      struct error *error) {
+    for (size_t i = 0; i < request->case_count; i++) {
+        if (text_equal(request->cases[i]->name, bench->name))
+            return true;
+    }
+    if (request->case_count == MAX_CASES)
+        return FAIL(error, "a run takes %d cases at most; name fewer", MAX_CASES);
+    request->cases[request->case_count++] = bench;
+    return !bench->program || program_identify(bench->program, error);
+}
+
+bool request_add_cases(struct run_request *request, const char *name, const struct programs *own,
+                       struct error *error) {
+    const struct programs *shipped =
+        name && !case_named(name) ? shipped_programs(error) : &(struct programs){0};
+    if (!shipped)
+        return false;
+    struct candidates all = {0};
+    add_programs(&all, own);
+    for (size_t i = 0; case_at(i); i++)
+        *LIST_ADD(all) = case_at(i);
+    add_programs(&all, shipped);
+    bool is_exact = false;
+    FOR_EACH (bench, all)
+        is_exact |= name && strcasecmp((*bench)->name, name) == 0;
     const char *known = "";
     bool found = false;
-    for (size_t i = 0; case_at(i); i++) {
-        text_add(&known, ", ", "%s", case_at(i)->name);
-        if (exact ? case_at(i) == exact : !name || in_family(case_at(i), name)) {
-            add_case(request, case_at(i));
+    bool added = true;
+    FOR_EACH (bench, all) {
+        text_add(&known, ", ", "%s", (*bench)->name);
+        if (!name || (is_exact ? strcasecmp((*bench)->name, name) == 0 : in_family(*bench, name))) {
+            added = added && request_add_case(request, *bench, error);
             found = true;
         }
     }
-    return found || FAIL(error, "unknown case '%s'; choose from %s", name, known);
+    free(all.items);
+    return found ? added : FAIL(error, "unknown case '%s'; choose from %s", name, known);
+}
+
+size_t request_programs(const struct run_request *request) {
+    size_t count = 0;
+    for (size_t i = 0; i < request->case_count; i++)
+        count += request->cases[i]->program != NULL;
+    return count;
 }
 
 static void add_once(const char **list, const char *word) {

@@ -63,8 +63,9 @@ static void settle_energy(const struct runner *runner, const struct device_info 
     const struct active_run *run = runner->run;
     if (isnan(outcome->energy.joules)) {
         const struct power_model *given = watts_given_for(&run->options, device);
-        outcome->energy = energy_modelled(power_model_for(device, run->inventory->cpu, given),
-                                          outcome->seconds.median);
+        struct power_model model = power_model_for(device, run->inventory->cpu, given);
+        model.load_watts += fmax(outcome->energy.watts, 0); /* of a whole node's cards */
+        outcome->energy = energy_modelled(model, outcome->seconds.median);
         return;
     }
     for (size_t i = 0; i < run->inventory->chosen_count; i++) {
@@ -95,6 +96,10 @@ static void conclude(struct runner *runner, const struct scheduled_row *step,
     if (step->reduced && !step->skipped)
         outcome_note(outcome, FLAG_REDUCED, "run at %s, since %s does not fit",
                      size_names[step->problem->size], size_names[step->problem->size + 1]);
+    if (text_is_set(outcome->version) && !step->sweep)
+        run_folder_add_fact(runner->run->folder,
+                            text_format("%s.%s.version", step->device->handle, task_name(task)),
+                            outcome->version);
     if (outcome->status != STATUS_OK)
         return;
     if (text_is_set(step->problem->part_used))
@@ -127,7 +132,7 @@ static bool run_step(struct runner *runner, const struct scheduled_row *step, co
         return true;
     struct explanations explanations = {&runner->run->options.counters};
     struct task task = task_of_step(runner->run, step, NULL, &explanations);
-    task.roofs = roofs_of(runner, step->device);
+    task.roofs = step->problem->bench->program ? NULL : roofs_of(runner, step->device);
     task.roof_fits = task.roofs && roof_fits(runner, &task);
 
     struct outcome outcome;
@@ -197,7 +202,7 @@ static bool run_problems(struct runner *runner, struct error *error) {
         end = problem_end(runner->run, first, &runs);
         runner->host_available = host_memory_available();
         struct error unsolved;
-        const bool solved = !runs || solve(runner, problem, &unsolved);
+        const bool solved = !runs || !problem->bench->solve || solve(runner, problem, &unsolved);
         for (size_t i = first; written && i < end; i++)
             written =
                 run_step(runner, &schedule->steps[i], solved ? NULL : unsolved.message, error);
@@ -229,7 +234,7 @@ static bool prepare(struct runner *runner, struct error *error) {
             continue;
         if (!resumed_row(run->resumed, step))
             runner->stages.budget_total +=
-                stage_seconds(budgets_of(run, step->problem->size)) +
+                stage_seconds(budgets_of_problem(run, step->problem)) +
                 (step->problem == counted ? 0 : reference_budget(step->problem));
         if (run->options.together && step->problem != counted &&
             step->problem->size == run->request->size)

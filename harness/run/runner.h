@@ -30,6 +30,7 @@ struct run_options {
     const char *shape;       /* for every row, in place of tuning; or NULL */
     struct earlier_picks earlier_picks;
     double silence_seconds; /* a child that gives no sign of life for this long has hung */
+    bool timeout_is_given;  /* so it also overrides a program's own */
 };
 
 /* What --watts gives for it; or NULL. */

@@ -3,6 +3,7 @@
 #include "base/host_limits.h"
 #include "base/text.h"
 #include "harness/measure/fit.h"
+#include "harness/programs/program.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -36,6 +37,9 @@ bool schedule_define(struct row_schedule *schedule, const struct run_request *re
         if (!problem)
             return false;
         const struct request own = request_for(request, i, request->size);
+        if (request->sweeps_size && problem->bench->program)
+            return FAIL(error, "--sweep size cannot size %s; run it with each --size",
+                        problem->bench->name);
         if (request->sweeps_size && request_overrides_size(&own))
             return FAIL(
                 error,
@@ -84,6 +88,8 @@ static void suggest_lighter(const struct planner *planner, struct scheduled_row 
 }
 
 static void assess(const struct planner *planner, struct scheduled_row *step) {
+    if (step->problem->bench->program)
+        return;
     size_t shapes = 0;
     variant_shapes(step->variant, step->device, &shapes);
     if (step->problem->bench->fp64 && !step->device->has_fp64)
@@ -176,6 +182,31 @@ static bool add_variants(const struct planner *planner, size_t case_index,
     return true;
 }
 
+/* A program that has no device to run on gets a row that says so. */
+static bool add_program(const struct planner *planner, size_t case_index,
+                        const struct inventory *inventory) {
+    const struct user_program *program = planner->request->cases[case_index]->program;
+    const size_t first = planner->schedule->step_count;
+    const bool on_cards = program->device == PROGRAM_ON_CARD;
+    bool has_device = false;
+    for (size_t i = 0; i < inventory->chosen_count; i++) {
+        if (on_cards ? !inventory_is_first_of_card(inventory, i)
+                     : inventory->chosen[i] != inventory->cpu)
+            continue;
+        has_device = true;
+        if (!add_variants(planner, case_index, inventory->chosen[i]))
+            return false;
+    }
+    if (has_device)
+        return planner->schedule->step_count == first || program_can_run(program, planner->error);
+    return append(planner,
+                  &(struct scheduled_row){
+                      problem_for(planner, case_index, planner->request->size),
+                      program->bench.variants, inventory->cpu, .skipped = true,
+                      .why_skipped = {on_cards ? "it runs on cards, and this run has none"
+                                               : "it runs on the cpu, which --device leaves out"}});
+}
+
 static bool add_case(const struct planner *planner, size_t case_index,
                      const struct inventory *inventory) {
     const struct run_request *run = planner->request;
@@ -203,7 +234,7 @@ bool schedule_assign(struct row_schedule *schedule, const struct run_request *re
                      const struct inventory *inventory, struct error *error) {
     const struct planner planner = {schedule, request, host_memory_available(), error};
     for (size_t i = 0; i < request->case_count; i++) {
-        if (!add_case(&planner, i, inventory))
+        if (!(request->cases[i]->program ? add_program : add_case)(&planner, i, inventory))
             return false;
     }
     return true;

@@ -4,6 +4,7 @@
 #include "base/clock.h"
 #include "base/text.h"
 #include "harness/machine/other_runs.h"
+#include "harness/programs/measure.h"
 #include "harness/run/links.h"
 
 double stage_seconds(struct budgets budgets) {
@@ -41,6 +42,10 @@ struct order {
 
 static void measure_in_child(const void *input, void *outcome, struct activity *activity) {
     const struct order *order = input;
+    if (order->task->problem->bench->program) {
+        program_measure(order->task, outcome, activity);
+        return;
+    }
     topology_stay_near(order->task->device);
     if (order->sender)
         link_measure(order->task, order->sender, outcome, activity);
@@ -52,7 +57,7 @@ void stages_measure(struct stages *stages, const struct task *task,
                     const struct device_info *sender, struct outcome *outcome) {
     stages->subject = text_format("%s on %s", task_name(task), task->device->handle);
     struct child child = {measure_in_child, &(struct order){task, sender}, outcome, sizeof *outcome,
-                          stages->run->options.silence_seconds};
+                          silence_allowed(stages->run, task->problem)};
     struct error death = {""};
     const bool was_disturbed = other_runs_exist();
     stages_run(stages, &child, 1, stage_seconds(task->budgets), &death);

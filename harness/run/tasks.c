@@ -1,18 +1,43 @@
 #include "harness/run/tasks.h"
 
 #include "harness/machine/other_runs.h"
+#include "harness/programs/measure.h"
+#include "harness/programs/program.h"
 
 #include <unistd.h>
 
-struct budgets budgets_of(const struct active_run *run, enum size size) {
-    const struct run_options *options = &run->options;
-    struct budgets budgets = budgets_for(size);
+static struct budgets as_changed(const struct run_options *options, struct budgets budgets) {
     budgets.tuning = isnan(options->tuning_seconds) ? budgets.tuning : options->tuning_seconds;
     if (!isnan(options->sampling_seconds)) {
         budgets.sampling = options->sampling_seconds;
         budgets.patience = 0;
     }
     return budgets;
+}
+
+struct budgets budgets_of(const struct active_run *run, enum size size) {
+    return as_changed(&run->options, budgets_for(size));
+}
+
+struct budgets budgets_of_problem(const struct active_run *run, const struct problem *problem) {
+    return as_changed(&run->options,
+                      (problem->bench->program ? program_budgets : budgets_for)(problem->size));
+}
+
+/* A program's child keeps the time limit itself, and must live to end what it started. */
+double silence_allowed(const struct active_run *run, const struct problem *problem) {
+    return fmax(run->options.silence_seconds, problem->bench->program ? 60 : 0);
+}
+
+struct program_terms terms_of(const struct active_run *run, const struct scheduled_row *step,
+                              const char *file) {
+    const struct bench_case *bench = step->problem->bench;
+    const bool has_own =
+        bench->program && bench->program->timeout > 0 && !run->options.timeout_is_given;
+    return (struct program_terms){
+        run->inventory, has_own ? bench->program->timeout : run->options.silence_seconds,
+        run->folder->path,
+        text_format("outputs/%s/%s/%s", bench->name, step->device->handle, file)};
 }
 
 bool retunes(const struct active_run *run, const struct device_info *device) {
@@ -75,7 +100,7 @@ struct task task_of_step(const struct active_run *run, const struct scheduled_ro
     struct task task = {step->problem,
                         step->variant,
                         step->device,
-                        budgets_of(run, step->problem->size),
+                        budgets_of_problem(run, step->problem),
                         team ? options->retune : retunes(run, step->device),
                         options->shape,
                         .explanations = explanations,
@@ -83,7 +108,11 @@ struct task task_of_step(const struct active_run *run, const struct scheduled_ro
                         .team = team};
     if (!step->sweep && options->save && !problem_is_survey(step->problem))
         task.save_folder = save_folder_of(run, step);
-    if (!step->sweep)
+    if (step->problem->bench->program)
+        task.terms = terms_of(
+            run, step,
+            step->sweep ? text_format("output-%d-threads.txt", step->device->units) : "output.txt");
+    else if (!step->sweep)
         choose_paths(run, &task, explanations);
     task_reuse_pick(run, &task, false);
     if (!team_all(team, !device_emulates(step->device)) && isnan(options->tuning_seconds) &&

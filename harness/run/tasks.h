@@ -5,6 +5,14 @@
 
 /* The size's own, with what the user changed. */
 struct budgets budgets_of(const struct active_run *run, enum size size);
+struct budgets budgets_of_problem(const struct active_run *run, const struct problem *problem);
+
+/* After which a child that measures it has hung. */
+double silence_allowed(const struct active_run *run, const struct problem *problem);
+
+/* `file` is the name under which its output is kept. */
+struct program_terms terms_of(const struct active_run *run, const struct scheduled_row *step,
+                              const char *file);
 
 /* It points to `explanations`, whose paths are filled in. */
 struct task task_of_step(const struct active_run *run, const struct scheduled_row *step,

@@ -18,7 +18,7 @@
 double together_seconds(const struct active_run *run, const struct problem *problem) {
     return run->options.duration_seconds > 0
                ? run->options.duration_seconds / (double)run->request->case_count
-               : budgets_of(run, problem->size).sampling / 2;
+               : budgets_of_problem(run, problem).sampling / 2;
 }
 
 /* With too few samples for an interval, their whole range stands for it. */
@@ -88,7 +88,7 @@ static int run_members(struct stages *stages, struct device_load *loads, size_t 
                                      &loads[i],
                                      &results[i],
                                      sizeof *results,
-                                     stages->run->options.silence_seconds,
+                                     silence_allowed(stages->run, loads[i].task.problem),
                                      .gone = &loads[i].own->gone};
     }
     stages->subject = text_format("%s on all devices", task_name(&loads->task));
@@ -167,9 +167,11 @@ static bool write_members(struct stages *stages, const struct device_load *loads
         add_row(run, &loads[i].task, &outcomes[i], loads[i].alone_seconds, (double)checks[i]);
     }
     double alone_seconds = NAN;
-    const struct outcome total = total_of(loads, outcomes, count, &alone_seconds);
+    struct outcome total = total_of(loads, outcomes, count, &alone_seconds);
     struct task node = loads->task;
     node.device = &(struct device_info){.handle = "node", .name = "all devices"};
+    if (total.status == STATUS_OK && flags_have(outcomes->flags, FLAG_UNCHECKED))
+        outcome_note(&total, FLAG_UNCHECKED, UNCHECKED_REASON);
     add_row(run, &node, &total, alone_seconds, 0);
     return run_folder_flush(run->folder, error);
 }

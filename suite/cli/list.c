@@ -1,8 +1,10 @@
 /* archbench list */
+#include "base/list.h"
 #include "base/sizes.h"
 #include "base/text.h"
 #include "benchmarks/workload.h"
 #include "harness/machine/inventory.h"
+#include "harness/programs/case_file.h"
 #include "harness/record/schema.h"
 #include "suite/run/run_record.h"
 #include "suite/terminal/command.h"
@@ -26,6 +28,22 @@ static void list_cases(bool as_csv) {
         table_add(&table, "%s", bench->summary);
     }
     table_finish(&table, as_csv);
+}
+
+static enum exit_status list_programs(bool as_csv) {
+    static const struct column columns[] = {{"case"}, {"unit"}, {"summary"}};
+    struct error error;
+    const struct programs *shipped = shipped_programs(&error);
+    if (!shipped)
+        return complain(EXIT_BAD_INPUT, &error);
+    struct table table = {columns, COUNT_OF(columns)};
+    FOR_EACH (program, *shipped) {
+        table_add(&table, "%s", (*program)->bench.name);
+        table_add(&table, "%s", (*program)->bench.unit);
+        table_add(&table, "%s", text_or_empty((*program)->bench.summary));
+    }
+    table_finish(&table, as_csv);
+    return EXIT_OK;
 }
 
 static void list_settings(bool as_csv) {
@@ -90,13 +108,16 @@ static enum exit_status list(const struct arguments *arguments) {
     const char *what = operands->count == 1 ? operands->items[0] : "";
     if (text_equal(what, "devices"))
         return list_devices(as_csv);
+    if (text_equal(what, "programs"))
+        return list_programs(as_csv);
     if (text_has_word("settings columns", what)) {
         (text_equal(what, "settings") ? list_settings : list_columns)(as_csv);
         return EXIT_OK;
     }
     if (operands->count > 0 && !text_equal(what, "cases")) {
         struct error error;
-        error_set(&error, "cannot list '%s'; name one of cases, devices, settings and columns",
+        error_set(&error,
+                  "cannot list '%s'; name one of cases, programs, devices, settings and columns",
                   operands->items[operands->count - 1]);
         return complain(EXIT_BAD_INPUT, &error);
     }
@@ -114,8 +135,8 @@ static const struct option options[] = {
 
 const struct command list_command = {
     .name = "list",
-    .operands = " [cases|devices|settings|columns]",
-    .summary = "Show the cases, this machine's devices, the keys of --set, or a run's columns",
+    .operands = " [cases|programs|devices|settings|columns]",
+    .summary = "Show the cases, shipped programs, devices, keys of --set, or a run's columns",
     .options = options,
     .examples = "  archbench list\n"
                 "  archbench list devices --csv\n",

@@ -29,8 +29,10 @@ static const char *first_mismatch(const struct stored_row *row, const struct sam
     const double done = text_starts_with(row->bound, "fp") ? row->flops : row->bytes;
     if (row->file == RUN_RESULTS && !agree(row->roof_fraction, done / seconds.median / row->roof))
         return "share of the roof";
-    return row->file == RUN_RESULTS && !(row->error <= row->tolerance) ? "status, given its error,"
-                                                                       : NULL;
+    return row->file == RUN_RESULTS && !(row->error <= row->tolerance) &&
+                   !(row_is_of_program(row) && row_has(row, FLAG_UNCHECKED))
+               ? "status, given its error,"
+               : NULL;
 }
 
 static void check_total(struct audit *audit, const struct stored_row *total) {

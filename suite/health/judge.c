@@ -31,7 +31,16 @@ static void check_rows(const struct subject *subject) {
     FOR_EVERY_ROW (row, subject->run) {
         struct error reason;
         const bool is_faulty = row_is_on(row, subject->device) && row_is_faulty(row, &reason);
-        right += row_is_on(row, subject->device) && row->ok;
+        right += row_is_on(row, subject->device) && row->ok && !row_has(row, FLAG_UNCHECKED);
+        if (row_is_on(row, subject->device) && row->file == RUN_RESULTS &&
+            row_has(row, FLAG_UNCHECKED))
+            subject_find(subject, SEVERITY_UNCHECKED, text_format("the output of %s", row->name),
+                         NULL, "its case has no check");
+        if (is_faulty && faulty == 0)
+            finding.advice =
+                row_is_of_program(row) && row->status == STATUS_INVALID
+                    ? "Read its output; if the case and the program are right, try other hardware"
+                    : "Run it again; if that repeats, try another driver, and then other hardware";
         if (is_faulty && faulty++ == 0)
             finding.evidence =
                 text_format("%s on %s %s: %s", row->name, row->device,
@@ -42,13 +51,10 @@ static void check_rows(const struct subject *subject) {
     }
     if (faulty > 1)
         text_add(&finding.evidence, "; ", "and %zu more", faulty - 1);
-    if (faulty > 0) {
+    if (faulty > 0)
         finding.severity = SEVERITY_FAULT;
-        finding.advice =
-            "Run it again; if that repeats, try another driver, and then other hardware";
-    } else {
+    else
         finding.evidence = text_format("all %zu match their references", right);
-    }
     if (right + faulty > 0)
         health_add(subject->health, finding);
 }

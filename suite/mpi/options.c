@@ -9,7 +9,7 @@ const struct command mpi_run_command = {
     .operands = " [CASE]...",
     .summary = "Measure rtm-iso, rtm-vti and rtm-tti with the grid split over MPI ranks, or deal "
                "them the shots of\nrtm-shot. It also takes the options of `archbench run`, but for "
-               "--counters, --together, --duration\nand --rules",
+               "--counters, --together, --duration,\n--rules and programs",
     .options =
         (const struct option[]){
             [SPLIT] = {"split", "XxYxZ", "the parts along each axis; by default the least halo"},
@@ -38,6 +38,8 @@ static bool keep_cases(const struct words *names, struct run_request *request,
         refused = bench && !case_can_be_shared(bench) && !bench->survey ? bench->name : refused;
         names_survey |= bench && bench->survey;
     }
+    for (size_t i = 0; i < request->case_count; i++)
+        refused = request->cases[i]->program ? request->cases[i]->name : refused;
     size_t kept = 0;
     for (size_t i = 0; i < request->case_count; i++) {
         if (case_can_be_shared(request->cases[i]) || (names_survey && request->cases[i]->survey))
@@ -59,7 +61,7 @@ static bool refuse_the_rest(const struct arguments *arguments, struct error *err
     for (int i = 0; run_option_table[i].name; i++) {
         const char *name = run_option_table[i].name;
         const char *value = option_value(arguments, i);
-        if (value && text_has_word("counters together duration rules", name) &&
+        if (value && text_has_word("counters together duration rules cases name replace", name) &&
             !(text_equal(name, "counters") && text_equal(value, "none")))
             return FAIL(error, "--%s does not apply over MPI; use it with `archbench run`", name);
     }
@@ -82,6 +84,9 @@ static bool read_words(char **words, struct mpi_options *options, struct error *
         return false;
     if (options->own.wants_help)
         return true;
+    if (options->own.command)
+        return FAIL(error,
+                    "a command does not apply over MPI; write `archbench run -- mpirun ...`");
     options->sweeps = option_is_given(&options->own, SWEEP);
     options->split = option_value(&options->own, SPLIT);
     options->halos = option_value(&options->own, HALOS);

@@ -38,7 +38,8 @@ static enum exit_status compare_builds(const struct arguments *arguments,
                               &arguments->passed_on,
                               option_value(arguments, OUT_FOLDER),
                               (size_t)option_number(arguments, ROUNDS),
-                              criteria};
+                              criteria,
+                              arguments->command};
     struct comparison comparison = {0};
     enum exit_status status = pairing_run(&pairing, &comparison, &error);
     status = status == EXIT_OK ? conclude(arguments, &comparison) : complain(status, &error);
@@ -58,6 +59,8 @@ static void count_damaged(const struct error *damage) {
 static bool load(const struct arguments *arguments, struct stored_runs *baseline,
                  struct acceptances *acceptances, struct stored_runs *judged, struct error *error) {
     const struct words *operands = &arguments->operands;
+    if (arguments->command)
+        return FAIL(error, "a command is only for --paired; leave it out");
     if (arguments->passed_on.count > 0 || option_value(arguments, ROUNDS) ||
         option_value(arguments, OUT_FOLDER))
         return FAIL(error, "%s is only for --paired; leave it out",
@@ -126,8 +129,10 @@ const struct command compare_command = {
                             "for the runs of --paired; by default a temporary folder"},
             {0}},
     .passes_on_to = "run",
+    .takes_command = true,
     .examples = "  archbench compare nightly nightly/tonight --junit verdicts.xml\n"
                 "  archbench compare --paired old/archbench build/archbench heat cmp --quick "
-                "--device cpu\n",
+                "--device cpu\n"
+                "  archbench compare --paired old/solver new/solver -- solver input.dat\n",
     .run = compare,
 };

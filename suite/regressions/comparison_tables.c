@@ -71,7 +71,7 @@ static void add_judgement(struct table *table, const struct comparison *comparis
                           const struct judgement *judgement) {
     const struct stored_row *row = judged_row(judgement);
     const struct span span = span_of(judgement);
-    table_add(table, "%s", row->name);
+    table_add(table, "%s", row_title(row));
     table_add(table, "%s", row->device);
     table_add(table, "%s", variant_of(row));
     if (text_equal(row->sweep, "threads"))

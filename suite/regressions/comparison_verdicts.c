@@ -78,6 +78,8 @@ void judge_trends(struct comparison *comparison, size_t looks) {
         if (row_has(judgement->after, FLAG_THROTTLED) &&
             !row_has(judgement->before, FLAG_THROTTLED))
             judgement->note = "it was throttled, and the baseline was not";
+        if (row_has(judgement->after, FLAG_UNCHECKED))
+            text_add(&judgement->note, "; ", UNCHECKED_REASON);
     }
 }
 

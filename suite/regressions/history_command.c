@@ -82,7 +82,7 @@ static void add_event(struct table *table, const struct history *history,
     const struct stored_row *row = event->series->latest;
     const bool drifts = text_equal(event->kind, "drift");
     table_add(table, "%s", path_within(history->folder, event->at));
-    table_add(table, "%s", row->name);
+    table_add(table, "%s", row_title(row));
     table_add(table, "%s", row->device);
     table_add(table, "%s", row->file == RUN_CEILINGS ? "ceiling" : row->variant);
     if (isnan(event->change))

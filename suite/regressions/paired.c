@@ -1,6 +1,8 @@
 #include "suite/regressions/paired.h"
 
 #include "base/files.h"
+#include "base/list.h"
+#include "base/near.h"
 #include "base/sizes.h"
 #include "base/text.h"
 #include "harness/measure/turns.h"
@@ -27,22 +29,47 @@ struct player {
     int socket; /* -1 once it has ended */
 };
 
+/* A command and a file of cases are run by this archbench, with one build or the other. */
+static bool pairs_own_programs(const struct pairing *pairing) {
+    bool has_file = false;
+    FOR_EACH (word, *pairing->run_options)
+        has_file |= text_starts_with(*word, "--cases");
+    return has_file || pairing->command;
+}
+
+static struct names words_of(const struct pairing *pairing, size_t side, const struct words *cases,
+                             const char *folder) {
+    const char *const first[] = {pairs_own_programs(pairing) ? path_resolved("/proc/self/exe")
+                                                             : pairing->programs[side],
+                                 "run",
+                                 "--no-ceilings",
+                                 "--no-report",
+                                 "--counters",
+                                 "none",
+                                 "--out",
+                                 folder};
+    struct names words = {0};
+    for (size_t i = 0; i < COUNT_OF(first); i++)
+        *LIST_ADD(words) = first[i];
+    for (size_t i = 0; pairs_own_programs(pairing) && i < 2; i++)
+        *LIST_ADD(words) = text_format("--replace=%s=%s", path_base_name(pairing->programs[i]),
+                                       pairing->programs[side]);
+    FOR_EACH (word, *cases)
+        *LIST_ADD(words) = *word;
+    FOR_EACH (word, *pairing->run_options)
+        *LIST_ADD(words) = *word;
+    if (pairing->command)
+        *LIST_ADD(words) = "--";
+    for (char **word = pairing->command; word && *word; word++)
+        *LIST_ADD(words) = *word;
+    *LIST_ADD(words) = NULL;
+    return words;
+}
+
 static _Noreturn void become_program(const struct pairing *pairing, size_t side,
                                      const struct words *cases, const struct player *player,
                                      int socket) {
-    const char *words[2 * MAX_WORDS + 16] = {pairing->programs[side],
-                                             "run",
-                                             "--no-ceilings",
-                                             "--no-report",
-                                             "--counters",
-                                             "none",
-                                             "--out",
-                                             player->folder};
-    size_t count = 8;
-    for (size_t i = 0; i < cases->count; i++)
-        words[count++] = cases->items[i];
-    for (size_t i = 0; i < pairing->run_options->count; i++)
-        words[count++] = pairing->run_options->items[i];
+    const char **words = words_of(pairing, side, cases, player->folder).items;
     const int log = open(player->log, O_WRONLY | O_CREAT | O_TRUNC, 0666);
     prctl(PR_SET_PDEATHSIG, SIGKILL);
     setenv(TURNS_VARIABLE, text_exact(dup(socket)), 1);

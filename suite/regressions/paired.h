@@ -12,6 +12,7 @@ struct pairing {
     const char *out; /* or NULL */
     size_t most_rounds;
     struct criteria criteria;
+    char **command; /* after --; or NULL */
 
     struct stored_runs runs[2]; /* which the comparison points into; the caller frees them */
 };

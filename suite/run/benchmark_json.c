@@ -60,7 +60,9 @@ static json_t *benchmark_of(const struct stored_row *row, size_t index) {
     set(entry, "items_per_second", json_real(row->rate));
     set(entry, "bytes_per_second",
         json_real(text_equal(row->unit, "B/s") ? row->rate : row->bytes / seconds));
-    set(entry, "label", json_string(row->device_name));
+    set(entry, "label",
+        json_string(text_format("%s%s", row->device_name,
+                                row_has(row, FLAG_UNCHECKED) ? ", unchecked" : "")));
     return entry;
 }
 

@@ -51,7 +51,8 @@ static void show_row(void *context, const struct task *task, const struct outcom
     if (outcome->status == STATUS_OK && task->problem->bench == &ceiling_cases[CEILING_LAUNCH])
         fprintf(stderr, "%s\n", text_si(outcome->seconds.median, "s"));
     else if (outcome->status == STATUS_OK)
-        fprintf(stderr, "%s\n", text_si(outcome->work.units / outcome->seconds.median, unit));
+        fprintf(stderr, "%s%s\n", text_si(outcome->work.units / outcome->seconds.median, unit),
+                flags_have(outcome->flags, FLAG_UNCHECKED) ? ", unchecked" : "");
     else
         fprintf(stderr, "%s: %s\n", status_name(outcome->status), outcome->reason);
 }

@@ -8,6 +8,7 @@ struct resumption {
     const char *first;   /* DIR, or under rules its run-1 */
     char **words;        /* ending with NULL */
     char **command_line; /* those from the program's name on */
+    bool was_repeated;   /* the user has written those again */
 };
 
 /* It is zeroed. The caller frees `words` with g_strfreev. */

@@ -6,6 +6,7 @@
 #include "suite/run/earlier_picks.h"
 #include "suite/run/resume.h"
 #include "suite/run/run_path.h"
+#include "suite/run/run_record.h"
 
 #include <glib.h>
 #include <stdlib.h>
@@ -51,6 +52,14 @@ static bool choose(const struct arguments *arguments, const struct resumption *r
                    const char *folder, struct run_arguments *chosen, struct error *error) {
     if (!run_arguments_read(arguments, chosen, error))
         return false;
+    if (resumption && !resumption->was_repeated && request_programs(&chosen->request) > 0)
+        return FAIL(error,
+                    "%s runs programs, which only your own command line may name. If you trust "
+                    "them, write: %s",
+                    folder,
+                    text_flat(quote_command_line(
+                        text_format("archbench run --resume %s", text_shell_word(folder)),
+                        arguments->command_line + 1, false)));
     chosen->resumption = resumption;
     chosen->out = resumption ? folder : chosen->out;
     return run_can_write(chosen, error);
@@ -95,8 +104,8 @@ static enum exit_status run_benchmarks(const struct arguments *arguments) {
     launcher_undo_default_binding(arguments->command_line);
     struct error error;
     const char *folder = NULL;
-    if (!run_arguments_resume(arguments, &folder, &error))
-        return complain(EXIT_BAD_INPUT, &error);
+    struct error surplus;
+    const bool is_alone = run_arguments_resume(arguments, &folder, &surplus);
     if (!folder)
         return check_and_run(arguments, NULL, NULL);
     struct resumption resumption = {0};
@@ -105,8 +114,11 @@ static enum exit_status run_benchmarks(const struct arguments *arguments) {
     earlier.command_line = resumption.command_line;
     read = read && arguments_parse("run", run_option_table, NULL, resumption.command_line + 2,
                                    &earlier, &error);
-    const enum exit_status status =
-        read ? check_and_run(&earlier, &resumption, folder) : complain(EXIT_BAD_INPUT, &error);
+    resumption.was_repeated = !is_alone && read && run_arguments_are_same(arguments, &earlier);
+    const enum exit_status status = !is_alone && !resumption.was_repeated
+                                        ? complain(EXIT_BAD_INPUT, &surplus)
+                                    : read ? check_and_run(&earlier, &resumption, folder)
+                                           : complain(EXIT_BAD_INPUT, &error);
     g_strfreev(resumption.words);
     return status;
 }
@@ -114,6 +126,7 @@ static enum exit_status run_benchmarks(const struct arguments *arguments) {
 const struct command run_command = {
     .name = "run",
     .operands = " [CASE... | ceilings]",
+    .takes_command = true,
     .summary = "Measure cases on devices, and write a run folder",
     .options = run_option_table,
     .examples = "  archbench run --quick\n"
@@ -121,6 +134,8 @@ const struct command run_command = {
                 "  archbench run heat heat-f64 --device cpu,cuda0 --variant all\n"
                 "  archbench run heat --set width=4096 --set height=4096 --threads 1\n"
                 "  archbench run cmp --input line.sgy --set vmax=6000 --save\n"
-                "  archbench run rtm-shot --input model.npy --set shots=30 --save\n",
+                "  archbench run rtm-shot --input model.npy --set shots=30 --save\n"
+                "  archbench run --cases site.ini\n"
+                "  archbench run -- ./solver input.dat\n",
     .run = run_benchmarks,
 };

@@ -1,9 +1,14 @@
 #include "suite/run/run_arguments.h"
 
+#include "base/list.h"
 #include "base/sizes.h"
 #include "base/text.h"
+#include "harness/programs/case_file.h"
 
+#include <glib.h>
+#include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     DEVICE,
@@ -15,6 +20,9 @@ enum {
     SWEEP,
     TOGETHER,
     DURATION,
+    CASES,
+    NAME,
+    REPLACE,
     RULES,
     RESUME,
     SAVE,
@@ -52,6 +60,9 @@ const struct option run_option_table[] = {
     [TOGETHER] = {"together", NULL, "also load all devices at once"},
     [DURATION] = {"duration", "TIME", "keep that load up as a burn-in, such as 2h",
                   OPTION_DURATION},
+    [CASES] = {"cases", "FILE", "your own programs, as a file of cases"},
+    [NAME] = {"name", "NAME", "for the command after --; by default its program's"},
+    [REPLACE] = {"replace", "WORD=FILE", "run another build in place of a word of the commands"},
     [RULES] = {"rules", "FILE", "run what a tender's rules ask for"},
     [RESUME] = {"resume", "DIR", "finish a run that was interrupted, with its own options"},
     [TRACE] = {"trace", NULL, "write each row's timeline for Perfetto"},
@@ -75,29 +86,95 @@ const struct option run_option_table[] = {
     [RETUNE] = {"retune", NULL, "ignore the tuner's earlier picks"},
     [TUNING_FROM] = {"tuning-from", "RUN", "use an earlier run's picks, where it has them"},
     [SHAPE] = {"shape", "TEXT", "one launch shape, as in the tuning column"},
-    [TIMEOUT] = {"timeout", "SECONDS", "give up a row after this long without progress (600)",
-                 OPTION_NUMBER, 600, 0.1, 1e6},
+    [TIMEOUT] = {"timeout", "SECONDS",
+                 "give up after this long without progress, or in a program (600)", OPTION_NUMBER,
+                 600, 0.1, 1e6},
     {0},
 };
 
-static bool read_cases(const struct words *names, struct run_request *request,
-                       struct error *error) {
-    if (names->count == 0 && request->input_path)
-        return FAIL(error,
-                    "--input needs its case; name it, as in `archbench run cmp --input FILE`");
-    bool known = names->count > 0 || request_add_cases(request, NULL, error);
+static bool read_programs(const struct arguments *arguments, struct programs *own,
+                          struct error *error) {
+    if (option_is_given(arguments, NAME) && !arguments->command)
+        return FAIL(error, "--name is for the command after --; leave it out");
+    if (arguments->command && option_is_given(arguments, CASES))
+        return FAIL(error, "give --cases or a command after --, not both");
+    if (arguments->command) {
+        struct user_program *program =
+            program_of_words(arguments->command, option_value(arguments, NAME), error);
+        if (program)
+            *LIST_ADD(*own) = program;
+        return program != NULL;
+    }
+    FOR_EACH (path, arguments->options[CASES]) {
+        if (!case_file_read(*path, own, error))
+            return false;
+    }
+    return true;
+}
+
+/* All of the user's programs run, unless some are named. */
+static bool choose_cases(const struct words *names, const struct programs *own,
+                         struct run_request *request, struct error *error) {
+    bool known =
+        names->count > 0 || own->count > 0 || request_add_cases(request, NULL, NULL, error);
     for (size_t i = 0; known && i < names->count; i++)
         known = text_equal(names->items[i], CEILINGS_ALONE) ||
-                request_add_cases(request, names->items[i], error);
+                request_add_cases(request, names->items[i], own, error);
+    bool names_any = false;
+    for (size_t i = 0; i < own->count * request->case_count; i++)
+        names_any |= request->cases[i / own->count] == &own->items[i % own->count]->bench;
+    for (size_t i = 0; known && !names_any && i < own->count; i++)
+        known = request_add_case(request, &own->items[i]->bench, error);
     return known;
+}
+
+/* A case that kept its command would be measured against itself. */
+static bool replace_builds(const struct words *replacements, const struct run_request *request,
+                           struct error *error) {
+    for (size_t i = 0; replacements->count > 0 && i < request->case_count; i++) {
+        struct user_program *program = request->cases[i]->program;
+        const char *words = "";
+        bool replaced = false;
+        for (size_t j = 0; !replaced && j < replacements->count; j++) {
+            const char *text = replacements->items[j];
+            const char *equals = strchr(text, '=');
+            if (!equals || access(equals + 1, X_OK) != 0)
+                return FAIL(error, "--replace %s: give a word, then = and a file that can be run",
+                            text);
+            const char *word = text_format("%.*s", (int)(equals - text), text);
+            g_autofree char *here = g_get_current_dir();
+            replaced = program &&
+                       program_replace(program, word,
+                                       equals[1] == '/' ? equals + 1 : path_join(here, equals + 1));
+            text_add(&words, " or ", "'%s'", word);
+        }
+        if (!replaced)
+            return FAIL(error, "%s has no word %s in its command; name the cases that have",
+                        request->cases[i]->name, words);
+    }
+    return true;
+}
+
+static bool read_cases(const struct arguments *arguments, struct run_request *request,
+                       struct error *error) {
+    struct programs own = {0};
+    const bool read =
+        read_programs(arguments, &own, error) &&
+        (arguments->operands.count + own.count > 0 || !request->input_path ||
+         FAIL(error, "--input needs its case; name it, as in `archbench run cmp --input FILE`")) &&
+        choose_cases(&arguments->operands, &own, request, error) &&
+        replace_builds(&arguments->options[REPLACE], request, error);
+    free(own.items);
+    return read;
 }
 
 static bool read_rules(const struct arguments *arguments, struct run_arguments *run,
                        struct error *error) {
-    static const int ruled[] = {SIZE, QUICK, VARIANT, INPUT, SET, SWEEP, TOGETHER, DURATION};
-    if (arguments->operands.count > 0)
+    static const int ruled[] = {SIZE,     QUICK,    VARIANT, INPUT, SET,    SWEEP,
+                                TOGETHER, DURATION, CASES,   NAME,  REPLACE};
+    if (arguments->operands.count > 0 || arguments->command)
         return FAIL(error, "the rules choose the cases; leave out '%s'",
-                    arguments->operands.items[0]);
+                    arguments->command ? *arguments->command : arguments->operands.items[0]);
     for (size_t i = 0; i < COUNT_OF(ruled); i++) {
         if (option_value(arguments, ruled[i]))
             return FAIL(error, "the rules decide what is run; leave out --%s",
@@ -169,7 +246,7 @@ static bool read_request(const struct arguments *arguments, struct run_request *
                                     .setting_count = arguments->options[SET].count};
     if (arguments->options[INPUT].count > 1)
         return FAIL(error, "--input is given twice; make a run for each file");
-    bool valid = read_cases(&arguments->operands, request, error) &&
+    bool valid = read_cases(arguments, request, error) &&
                  read_sweeps(&arguments->options[SWEEP], request, error) &&
                  (request->case_count > 0 ? request_check_variant(request, error)
                                           : suits_ceilings_alone(arguments, error));
@@ -181,12 +258,36 @@ static bool read_request(const struct arguments *arguments, struct run_request *
 bool run_arguments_resume(const struct arguments *arguments, const char **folder,
                           struct error *error) {
     *folder = option_value(arguments, RESUME);
-    size_t words = arguments->operands.count;
+    size_t words = arguments->operands.count + (arguments->command != NULL);
     for (size_t i = 0; i < MAX_OPTIONS; i++)
         words += arguments->options[i].count;
     return !*folder || words == 1 ||
            FAIL(error,
                 "--resume takes the cases and options of the run itself; leave out the rest");
+}
+
+static bool words_are_same(const struct words *a, const struct words *b) {
+    bool same = a->count == b->count;
+    for (size_t i = 0; same && i < a->count; i++)
+        same = text_equal(a->items[i], b->items[i]);
+    return same;
+}
+
+bool run_arguments_are_same(const struct arguments *a, const struct arguments *b) {
+    bool same = words_are_same(&a->operands, &b->operands) && !a->command == !b->command;
+    for (size_t i = 0; i < MAX_OPTIONS; i++)
+        same &= i == OUT || i == RESUME || words_are_same(&a->options[i], &b->options[i]);
+    for (size_t i = 0; same && a->command && b->command && (a->command[i] || b->command[i]); i++)
+        same = a->command[i] && b->command[i] && text_equal(a->command[i], b->command[i]);
+    return same;
+}
+
+/* Programs have no roof. */
+static bool needs_ceilings(const struct arguments *arguments, const struct run_arguments *run) {
+    bool named = false;
+    FOR_EACH (name, arguments->operands)
+        named |= text_equal(*name, CEILINGS_ALONE);
+    return named || run->rules_path || request_programs(&run->request) < run->request.case_count;
 }
 
 bool run_arguments_read(const struct arguments *arguments, struct run_arguments *run,
@@ -204,7 +305,8 @@ bool run_arguments_read(const struct arguments *arguments, struct run_arguments 
                     .tuning_seconds = option_number(arguments, TUNE_TIME),
                     .sampling_seconds = option_number(arguments, SAMPLE_TIME),
                     .shape = option_value(arguments, SHAPE),
-                    .silence_seconds = option_number(arguments, TIMEOUT)},
+                    .silence_seconds = option_number(arguments, TIMEOUT),
+                    .timeout_is_given = option_is_given(arguments, TIMEOUT)},
         .device_options = {(int)option_number(arguments, THREADS), option_value(arguments, ISA)},
         .label = option_value(arguments, LABEL),
         .out = option_value(arguments, OUT),
@@ -220,8 +322,10 @@ bool run_arguments_read(const struct arguments *arguments, struct run_arguments 
     if (run->tuning_from && (run->options.shape || run->options.retune))
         return FAIL(error,
                     "--tuning-from chooses the launch shapes; leave out --shape and --retune");
-    return (run->rules_path ? read_rules(arguments, run, error)
-                            : read_request(arguments, &run->request, error)) &&
-           counters_choose(&run->options.counters, option_value(arguments, COUNTERS), error) &&
+    if (!(run->rules_path ? read_rules(arguments, run, error)
+                          : read_request(arguments, &run->request, error)))
+        return false;
+    run->options.ceilings &= needs_ceilings(arguments, run);
+    return counters_choose(&run->options.counters, option_value(arguments, COUNTERS), error) &&
            read_watts(&arguments->options[WATTS], &run->options, error);
 }

@@ -24,9 +24,12 @@ struct run_arguments {
     const char *chart_format;
 };
 
-/* Sets `folder` to the value of --resume, or NULL. */
+/* Sets `folder` to the value of --resume, or NULL. False if other words stand beside that. */
 bool run_arguments_resume(const struct arguments *arguments, const char **folder,
                           struct error *error);
+
+/* But for --out and --resume. */
+bool run_arguments_are_same(const struct arguments *a, const struct arguments *b);
 
 /* The result points into `arguments`, and into itself. */
 bool run_arguments_read(const struct arguments *arguments, struct run_arguments *run,

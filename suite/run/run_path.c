@@ -136,9 +136,14 @@ static bool present(const struct stored_runs *runs, const char *folder,
     printf("\nResults: %s\n", folder);
     if (reported)
         printf("Report:  %s\n", path_join(folder, "report.html"));
-    putchar('\n');
     const struct health health = health_judge(runs, &yardsticks);
-    health_print(&health, MOST_FINDINGS);
+    /* Programs alone tell nothing of the machine's health, unless they find a fault. */
+    if (chosen->options.ceilings ||
+        request_programs(&chosen->request) < chosen->request.case_count ||
+        health_verdict(&health) == SEVERITY_FAULT) {
+        putchar('\n');
+        health_print(&health, MOST_FINDINGS);
+    }
     free(health.items);
     yardsticks_free(&yardsticks);
     return !chosen->json || runs->count == 0 ||

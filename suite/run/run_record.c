@@ -3,26 +3,30 @@
 #include "harness/machine/machine.h"
 #include "harness/machine/other_runs.h"
 #include "harness/measure/turns.h"
-
-#include <glib.h>
-#include <string.h>
+#include "harness/programs/program.h"
 
 const char *quote_command_line(const char *program, char *const *words, bool with_out) {
     const char *text = program;
     while (*++words) {
-        if (!with_out && (text_equal(*words, "--out") || text_starts_with(*words, "--out="))) {
+        with_out |= text_equal(*words, "--");
+        if (!with_out && (text_equal(*words, "--out") || text_starts_with(*words, "--out=")))
             words += text_equal(*words, "--out");
-            continue;
-        }
-        static const char plain[] = G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "-_./=,:%+";
-        g_autofree char *quoted = g_shell_quote(*words);
-        text_add(&text, " ", "%s", **words && !(*words)[strspn(*words, plain)] ? *words : quoted);
+        else
+            text_add(&text, " ", "%s", text_shell_word(*words));
     }
     return text;
 }
 
 static void add_fact(void *folder, const char *key, const char *value) {
     run_folder_add_fact(folder, key, value);
+}
+
+static void record_program(struct run_folder *folder, const struct bench_case *bench) {
+    if (bench->program)
+        run_folder_add_fact(folder, text_format("case.%s.command", bench->name),
+                            bench->program->command);
+    if (bench->program && bench->summary)
+        run_folder_add_fact(folder, text_format("case.%s.about", bench->name), bench->summary);
 }
 
 void record_run(const struct active_run *run, const struct run_arguments *chosen,
@@ -42,6 +46,8 @@ void record_run(const struct active_run *run, const struct run_arguments *chosen
             text_add(&cases, " ", "%s", bench->name);
     }
     run_folder_add_fact(run->folder, "cases", cases);
+    for (size_t i = 0; i < run->request->case_count; i++)
+        record_program(run->folder, run->request->cases[i]);
     if (chosen->rules_path) {
         run_folder_add_fact(run->folder, "rules", chosen->rules.meaning);
         run_folder_add_fact(run->folder, "rules_hash", rules_hash(&chosen->rules));

@@ -121,6 +121,11 @@ static void check_row(struct audit *audit, const struct stored_row *row,
                   row->run->path);
 }
 
+static bool applies_to(const struct bench_case *bench, const struct stored_device *device) {
+    return !bench->program ||
+           (bench->program->device == PROGRAM_ON_CARD) != text_equal(device->id, HOST_CPU_ID);
+}
+
 static void check_case(struct audit *audit, const struct stored_run *run, const struct rules *rules,
                        const struct problem *problem) {
     const char *name = problem->bench->name;
@@ -135,10 +140,13 @@ static void check_case(struct audit *audit, const struct stored_run *run, const 
             present = true;
             completed |= row->ok;
         }
-        if (!present && device_is_physical(run, device))
+        if (!present && device_is_physical(run, device) && applies_to(problem->bench, device))
             audit_add(audit, MARK_FAIL, name, "%s has no row on %s with size %s and %s", run->path,
                       device->handle, problem->size_name, problem->parameters);
     }
+    if (problem->bench->program && !program_is_checked(problem->bench->program) &&
+        run == audit->runs->items[0])
+        audit_add(audit, MARK_NOTE, name, "it is unchecked, as the rules give it no check");
     bool loaded = !rules->together;
     FOR_EACH (row, run->together)
         loaded |= row->ok && text_equal(row->device, "node") && is_as_ruled(row, problem);

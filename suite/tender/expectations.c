@@ -36,10 +36,11 @@ static const char *const usual_facts[] = {"name",
 
 struct vocabulary {
     struct names cases, ceilings, all;
+    const struct stored_runs *runs;
 };
 
 static struct vocabulary vocabulary_of(const struct stored_runs *runs) {
-    struct vocabulary words = {known_cases(runs)};
+    struct vocabulary words = {known_cases(runs), .runs = runs};
     const struct stored_run *run = runs->items[0];
     for (size_t i = 0; i < CEILING_COUNT; i++)
         names_add(&words.ceilings, ceiling_cases[i].name);
@@ -85,12 +86,23 @@ static bool classify(struct expectation *expectation, const struct vocabulary *w
     return true;
 }
 
+static const char *unit_of_case(const struct stored_runs *runs, const char *name) {
+    FOR_EACH (run, *runs) {
+        FOR_EACH (row, (*run)->results) {
+            if (text_equal(row->name, name))
+                return row->unit;
+        }
+    }
+    return case_named(name) ? case_named(name)->unit : "";
+}
+
 static const char *unit_for(const struct expectation *expectation) {
     if (expectation->kind == EXPECT_RATE)
-        return case_named(expectation->item) ? case_named(expectation->item)->unit : "";
+        return expectation->unit;
     if (expectation->kind == EXPECT_CARDS)
         return "";
-    const bool computes = text_starts_with(expectation->item, "fp") || text_starts_with(expectation->item, "matrix");
+    const bool computes =
+        text_starts_with(expectation->item, "fp") || text_starts_with(expectation->item, "matrix");
     return expectation_is_maximum(expectation) ? "s" : computes ? "FLOP" : "B";
 }
 
@@ -168,6 +180,7 @@ static bool read_row(const char *path, const struct csv_table *table, size_t row
         error_set(error, "'%s' is no margin; write it as 5 %%", csv_cell(table, row, "margin"));
         return sheet_blame(path, table, row, "margin", error);
     }
+    expectation->unit = unit_of_case(words->runs, expectation->item);
     if (expectation->kind == EXPECT_BURN_IN)
         return read_burn_in(path, table, row, expectation, error);
     if (expectation->kind != EXPECT_FACT)

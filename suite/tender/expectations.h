@@ -23,6 +23,7 @@ struct expectation {
     double margin;    /* a share; NaN for the general one */
     const char *size, *parameters; /* of a rate; "" for any */
     bool together;                 /* a node's rate must have been measured, and not added up */
+    const char *unit;              /* of a case */
 };
 
 struct expectations {

@@ -5,6 +5,7 @@
 #include "base/near.h"
 #include "base/sheet.h"
 #include "base/text.h"
+#include "harness/programs/case_file.h"
 #include "harness/run/request.h"
 #include "suite/terminal/options.h"
 
@@ -30,9 +31,8 @@ static bool read_word(struct rules *rules, int key, const char *word, struct err
     double runs = 0;
     switch (key) {
     case CASES:
-        for (size_t i = 0; text_equal(word, "all") && case_at(i); i++)
-            request_add_cases(request, case_at(i)->name, error);
-        return text_equal(word, "all") || request_add_cases(request, word, error);
+        return request_add_cases(request, text_equal(word, "all") ? NULL : word, &rules->programs,
+                                 error);
     case SIZE:
         return read_size(word, &request->size, error);
     case RUNS:
@@ -118,25 +118,38 @@ static bool read_lines(const char *path, const char *text, struct rules *rules,
         return FAIL(error, "%s: %s", path, error->message);
     if (text_is_set(reading.unknown.message))
         return FAIL(error, "%s: %s", path, reading.unknown.message);
-    return reading.seen ||
+    return reading.seen || rules->programs.count > 0 ||
            FAIL(error,
                 "%s holds no rule; write lines such as `cases = heat, rtm` and `size = standard`",
                 path);
 }
 
+/* The built-in cases in their own order, then the programs by name. */
+static int by_place(const void *a, const void *b) {
+    const struct bench_case *const cases[] = {*(const struct bench_case *const *)a,
+                                              *(const struct bench_case *const *)b};
+    for (size_t i = 0; cases[0] != cases[1] && case_at(i); i++) {
+        if (case_at(i) == cases[0] || case_at(i) == cases[1])
+            return case_at(i) == cases[0] ? -1 : 1;
+    }
+    return strcmp(cases[0]->name, cases[1]->name);
+}
+
 static bool spell_out(struct rules *rules, struct error *error) {
     struct run_request *request = &rules->request;
-    const struct run_request given = *request;
-    request->case_count = 0;
+    FOR_EACH (program, rules->programs) {
+        if (!request_add_case(request, &(*program)->bench, error))
+            return false;
+    }
+    if (request->case_count == 0)
+        request_add_cases(request, NULL, NULL, error);
+    qsort(request->cases, request->case_count, sizeof(struct bench_case *), by_place);
     rules->meaning = "cases=";
-    for (size_t i = 0; case_at(i); i++) {
-        bool wanted = given.case_count == 0;
-        for (size_t j = 0; j < given.case_count; j++)
-            wanted |= given.cases[j] == case_at(i);
-        if (!wanted)
-            continue;
-        text_add(&rules->meaning, request->case_count ? "," : "", "%s", case_at(i)->name);
-        request->cases[request->case_count++] = case_at(i);
+    for (size_t i = 0; i < request->case_count; i++) {
+        const struct user_program *program = request->cases[i]->program;
+        text_add(&rules->meaning, i > 0 ? "," : "", "%s", request->cases[i]->name);
+        if (program)
+            text_add(&rules->meaning, "", "(%s; %s)", program->parameters, program->input_name);
     }
     rules->together |= rules->duration_seconds > 0;
     text_add(&rules->meaning, " ", "size=%s runs=%zu together=%s duration=%g",
@@ -158,14 +171,21 @@ bool rules_read(const char *path, struct rules *rules, struct error *error) {
                             .runs = 3};
     size_t size = 0;
     char *text = sheet_text(path, &size, error);
-    for (size_t i = 0; text && i < size; i++)
+    if (!text)
+        return false;
+    const size_t start = case_file_start(text);
+    bool read = !text[start] || case_file_parse(path, text, start, &rules->programs, error);
+    text[start] = '\0';
+    for (size_t i = 0; i < start; i++)
         text[i] = (char)tolower((unsigned char)text[i]);
-    const bool read = text && read_lines(path, text, rules, error);
+    read = read && read_lines(path, text, rules, error);
+    if (read && !spell_out(rules, error))
+        read = text_starts_with(error->message, path) ? false
+                                                      : FAIL(error, "%s: %s", path, error->message);
     free(text);
-    if (!read || spell_out(rules, error))
-        return read;
-    error_prefix(error, path);
-    return false;
+    free(rules->programs.items);
+    rules->programs = (struct programs){0};
+    return read;
 }
 
 const char *rules_hash(const struct rules *rules) {

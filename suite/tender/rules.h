@@ -1,6 +1,7 @@
 /* A tender's rules: what every vendor must run. */
 #pragma once
 
+#include "harness/programs/program.h"
 #include "harness/run/schedule.h"
 
 enum { MAX_RULE_SETTINGS = 32 };
@@ -14,12 +15,13 @@ struct rules {
     const char
         *meaning; /* the rest in one spelling, so that saving the file again changes no hash */
 
+    struct programs programs; /* of the file itself, while it is read */
     const char *setting_texts[MAX_RULE_SETTINGS];
     const char *settings[MAX_RULE_SETTINGS];
 };
 
-/* Lines of `key = value`, or a table of two columns. The rules point into themselves, and must not
- * move. */
+/* Lines of `key = value`, or a table of two columns, and then perhaps cases. The rules point into
+ * themselves, and must not move. */
 bool rules_read(const char *path, struct rules *rules, struct error *error);
 
 const char *rules_hash(const struct rules *rules);

@@ -15,6 +15,7 @@ struct command {
     const char *summary;
     const struct option *options; /* ending with {0} */
     const char *passes_on_to;     /* a command whose options it takes too; or NULL */
+    bool takes_command;           /* after -- */
     const char *examples;
     enum exit_status (*run)(const struct arguments *arguments);
 };

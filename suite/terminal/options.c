@@ -111,6 +111,10 @@ bool arguments_parse(const char *command, const struct option *own, const struct
         arguments->numbers[i] = own[i].usual;
     bool parsed = true;
     while (parsed && *words) {
+        if (text_equal(*words, "--")) {
+            arguments->command = words + 1;
+            return words[1] || FAIL(error, "-- needs a command after it");
+        }
         if (text_equal(*words, "--help") || text_equal(*words, "-h")) {
             arguments->wants_help = true;
             return true;

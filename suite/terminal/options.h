@@ -48,6 +48,7 @@ struct arguments {
     struct words passed_on;            /* the options of `others`, as they were written */
     double numbers[MAX_OPTIONS];
     bool wants_help;
+    char **command;      /* what follows --; or NULL */
     char **command_line; /* all of it, ending with NULL */
 };
 

@@ -54,6 +54,15 @@ Test(jitter, edge_times_hold_over_two_to_the_28_samples) {
     expect_near(&summary, "baud", 1e10, 1e-9);
 }
 
+Test(jitter, a_gpu_reads_a_usual_capture_once) {
+    const char *handle = devices_of("opencl").items->handle;
+    succeed("archbench run jitter --size small --device %s --out run" BRIEFLY, handle);
+    const struct csv_table kernels = read_csv("run/kernels.csv");
+    cr_expect_eq(csv_cell_number(&kernels, row_with(&kernels, "kernel", "jitter_survey"), "calls"),
+                 1);
+    cr_expect_null(strstr(succeed("cat run/kernels.csv"), "FALLBACK"));
+}
+
 enum { COUNT = 40000 };
 
 static void write_signal(double (*sample)(size_t index)) {

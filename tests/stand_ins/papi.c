@@ -8,7 +8,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-enum { INVALID = -1, NO_SUCH_EVENT = -7, CONFLICT = -8, VERSION = 6 << 24 };
+enum { INVALID = -1, NO_SUCH_EVENT = -7, CONFLICT = -8, INHERIT = 28, VERSION = 6 << 24 };
 
 static _Thread_local struct {
     int count;
@@ -41,6 +41,14 @@ EXPORTED(int, PAPI_add_named_event, int handle, const char *event) {
                               : strcmp(event, "PAPI_TOT_INS") == 0 ? 2500
                                                                    : 7;
     return 0;
+}
+
+EXPORTED(int, PAPI_assign_eventset_component, int handle, int component) {
+    return handle != 0 || component != 0 ? INVALID : 0;
+}
+
+EXPORTED(int, PAPI_set_opt, int option, const int *value) {
+    return option != INHERIT || value[1] != 1 ? INVALID : 0;
 }
 
 EXPORTED(int, PAPI_start, int handle) {

@@ -117,13 +117,20 @@ static double log_speed(const struct ranking *ranking, const struct ranked_offer
     return sum;
 }
 
+/* A program runs on the CPU or on the cards, and a built-in case on both. */
+static bool run_on_same_devices(const struct stored_row *a, const struct stored_row *b) {
+    return !a || !b || !row_is_of_program(a) ||
+           (row_is_of_program(b) && text_equal(a->device, "cpu") == text_equal(b->device, "cpu"));
+}
+
 bool offer_is_partial(const struct ranking *ranking, const struct ranked_offer *ranked,
                       size_t index) {
-    const struct figure own = offer_figure(ranking, ranked, ranking->mix.items[index].problem);
+    const struct stored_row *problem = ranking->mix.items[index].problem;
+    const struct figure own = offer_figure(ranking, ranked, problem);
     bool partial = own.shortfall != NULL;
-    for (size_t i = 0; i < ranking->mix.count; i++)
-        partial |=
-            offer_figure(ranking, ranked, ranking->mix.items[i].problem).devices > own.devices;
+    FOR_EACH (other, ranking->mix)
+        partial |= run_on_same_devices(problem, other->problem) &&
+                   offer_figure(ranking, ranked, other->problem).devices > own.devices;
     return partial;
 }
 

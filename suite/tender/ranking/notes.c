@@ -97,7 +97,9 @@ static void tell_weaknesses(const struct ranking *ranking, const struct ranked_o
 static void tell_meaning(const struct ranking *ranking, struct remark_sink sink) {
     const char *list = "";
     for (size_t i = 0; i < ranking->mix.count; i++)
-        text_add(&list, ", ", "%s %.3g %%", ranking->mix.items[i].name,
+        text_add(&list, ", ", "%s %.3g %%",
+                 ranking->mix.items[i].problem ? row_title(ranking->mix.items[i].problem)
+                                               : ranking->mix.items[i].name,
                  100 * ranking->mix.items[i].weight);
     const char *reference = offer_title(&ranking->reference);
     const char *transfers = ranking->with_transfers ? ", from host memory to host memory" : "";
