@@ -24,6 +24,33 @@ static void read_counter(struct watch *watch) {
     watch->previous_joules = isnan(joules) ? watch->previous_joules : joules;
 }
 
+static double watts_between(struct edge first, struct edge last, struct mean readings) {
+    return last.seconds > first.seconds
+               ? (last.joules - first.joules) / (last.seconds - first.seconds)
+               : mean_of(readings);
+}
+
+static void read_power(struct watch *watch, double now) {
+    const double span = fmax(watch->sensor->least_seconds / 2, 0.5);
+    if (watch->sensor->joules) {
+        read_counter(watch);
+    } else {
+        const double watts = watch->sensor->watts(watch->sensor);
+        add_to(&watch->watts, watts);
+        add_to(&watch->span_watts, watts);
+    }
+    const struct edge end = watch->sensor->joules ? watch->last : (struct edge){now, NAN};
+    if (watch->span_start.seconds > 0 && end.seconds < watch->span_start.seconds + span)
+        return;
+    if (watch->span_start.seconds > 0)
+        watch->found.peak_watts =
+            fmax(watch->found.peak_watts,
+                 watch->sensor->joules ? watts_between(watch->span_start, end, watch->span_watts)
+                                       : mean_of(watch->span_watts));
+    watch->span_start = end;
+    watch->span_watts = (struct mean){0};
+}
+
 static void read_state(struct watch *watch) {
     const struct device_state state = sensor_state(watch->sensor);
     add_to(&watch->clock, state.clock_hz);
@@ -42,10 +69,8 @@ static void *keep_watch(void *context) {
         const double now = clock_seconds();
         if (now < watch->from)
             continue;
-        if (watch->purposes & WATCH_POWER && watch->sensor->joules)
-            read_counter(watch);
-        else if (watch->purposes & WATCH_POWER)
-            add_to(&watch->watts, watch->sensor->watts(watch->sensor));
+        if (watch->purposes & WATCH_POWER)
+            read_power(watch, now);
         if (watch->purposes & WATCH_STATE && now >= state_due && !watch->paused) {
             read_state(watch);
             state_due = now + state_period;
@@ -75,10 +100,7 @@ struct watched watch_stop(struct watch *watch) {
     if (watch->purposes & WATCH_STATE && watch->throttled.count == 0)
         read_state(watch);
     struct watched *found = &watch->found;
-    found->watts = watch->last.seconds > watch->first.seconds
-                       ? (watch->last.joules - watch->first.joules) /
-                             (watch->last.seconds - watch->first.seconds)
-                       : mean_of(watch->watts);
+    found->watts = watts_between(watch->first, watch->last, watch->watts);
     found->clock_hz = mean_of(watch->clock);
     found->memory_clock_hz = mean_of(watch->memory_clock);
     found->throttled_share = mean_of(watch->throttled);

@@ -14,6 +14,7 @@ struct watched {
     double throttled_share;
     const char *throttling; /* its gravest cause */
     struct pci_link link;   /* the best: it slows down while it is idle */
+    double peak_watts;      /* the highest mean over a span that the sensor can tell; or 0 */
 };
 
 enum watch_for { WATCH_POWER = 1, WATCH_STATE = 2 };
@@ -30,11 +31,11 @@ struct watch {
 
     struct edge {
         double seconds, joules;
-    } first, last;
+    } first, last, span_start;
     double previous_joules;
     struct mean {
         double sum, count;
-    } watts, clock, memory_clock, throttled;
+    } watts, span_watts, clock, memory_clock, throttled;
     struct watched found;
 };
 

@@ -50,13 +50,21 @@ static void start_meters(struct measurement *state, double delay) {
         watch_start(&meter->watch, &meter->sensor, WATCH_POWER, delay);
 }
 
+/* A program that times itself leaves out its start, in which the device may idle. The mean power
+ * would then make its work look cheap. */
+static double stop_meter(const struct measurement *state, struct meter *meter) {
+    const struct user_program *program = state->task->problem->bench->program;
+    const struct watched watched = watch_stop(&meter->watch);
+    return fmax(watched.watts, program->rate || program->seconds ? watched.peak_watts : 0);
+}
+
 /* Where its own device has no reading, `watts` are the cards' alone, which the model adds to. */
 static struct energy stop_meters(struct measurement *state) {
     const struct sensor *own = &state->items->sensor;
-    const double own_watts = watch_stop(&state->items->watch).watts;
-    struct energy energy = {NAN, fmax(own_watts, 0), NAN, "", ""};
+    const double own_watts = stop_meter(state, state->items);
+    struct energy energy = {NAN, own_watts, NAN, "", ""};
     for (size_t i = 1; i < state->count; i++)
-        energy.watts += fmax(watch_stop(&state->items[i].watch).watts, 0);
+        energy.watts += stop_meter(state, &state->items[i]);
     if (own_watts > 0) {
         energy.source = own->source;
         energy.covers = state->count > 1 ? text_format("%s+cards", own->covers) : own->covers;

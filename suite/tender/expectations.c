@@ -89,7 +89,7 @@ static bool classify(struct expectation *expectation, const struct vocabulary *w
 static const char *unit_of_case(const struct stored_runs *runs, const char *name) {
     FOR_EACH (run, *runs) {
         FOR_EACH (row, (*run)->results) {
-            if (text_equal(row->name, name))
+            if (row_is_of_program(row) && text_equal(row->name, name))
                 return row->unit;
         }
     }

@@ -60,7 +60,8 @@ Test(jitter, a_gpu_reads_a_usual_capture_once) {
     const struct csv_table kernels = read_csv("run/kernels.csv");
     cr_expect_eq(csv_cell_number(&kernels, row_with(&kernels, "kernel", "jitter_survey"), "calls"),
                  1);
-    cr_expect_null(strstr(succeed("cat run/kernels.csv"), "FALLBACK"));
+    cr_expect_null(strstr(succeed("cat run/kernels.csv"), "jitter_histogram"));
+    cr_expect_null(strstr(succeed("cat run/kernels.csv"), "jitter_gaps"));
 }
 
 enum { COUNT = 40000 };

@@ -32,8 +32,8 @@ Test(programs, a_command_is_timed_by_the_clock_and_is_unchecked) {
 }
 
 Test(programs, the_words_of_a_command_reach_it_as_they_are) {
-    succeed("mkdir 'a b' && printf '#!/bin/sh\\nprintf \"%%s|\" \"$@\"' >'a b/My Tool' && chmod +x "
-            "a*/M*");
+    write_text("tool", "#!/bin/sh\nprintf '%s|' \"$@\"");
+    succeed("mkdir 'a b' && install tool 'a b/My Tool'");
     succeed("archbench run --save" OPTIONS
             "-- './a b/My Tool' '$HOME' \"it's\" '' --out '*' --help");
     cr_expect_str_eq(succeed("cat run/outputs/my-tool/cpu/output.txt"),
@@ -197,12 +197,25 @@ Test(programs, a_cards_program_runs_on_each_in_turn_and_then_on_all) {
     for (size_t row = 0; row < 2; row++) {
         const double watts = 100 * ((double)row + 1);
         cr_expect_float_eq(csv_cell_number(&results, row, "rate"), row ? 6 : 4, 1e-9);
-        cr_expect_float_eq(csv_cell_number(&results, row, "watts"), watts, 0.3 * watts);
+        cr_expect_str_eq(csv_cell(&results, row, "energy_source"), "nvml");
         cr_expect_eq(csv_cell_number(&results, row, "clock_hz"), 1e6 * (1500 + watts));
         cr_expect_geq(csv_cell_number(&together, row, "checks"), 4);
     }
     cr_expect_float_eq(csv_cell_number(&together, 2, "rate"), 10, 1e-9);
     expect_contains(shell("archbench check run").out, "all 4 rates follow from their samples");
+}
+
+Test(programs, an_idle_start_does_not_lower_the_power_of_a_printed_rate) {
+    succeed("mkdir -p sys/bus/pci/devices/0000:01:00.0/hwmon/hwmon3 && ln -s $_ card");
+    write_text("draw", "echo ${1}000000 >power; mv power card/power1_average");
+    write_text("site.ini", "[own]\ndevice = gpu\nrate = (\\d+)\nunit = x\n"
+                           "command = sleep 0.6; sh draw 400; sleep 2.5; sh draw 50; "
+                           "echo 8\n");
+    succeed("sh draw 50; archbench-cards run --cases site.ini --device card1 --counters none --out "
+            "run" BRIEFLY);
+    const struct csv_table results = read_csv("run/results.csv");
+    cr_expect_eq(csv_cell_number(&results, 0, "watts"), 400);
+    cr_expect_float_eq(csv_cell_number(&results, 0, "joules"), 50, 1e-9);
 }
 
 Test(programs, a_whole_nodes_power_has_its_cards) {

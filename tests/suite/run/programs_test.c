@@ -29,7 +29,8 @@ Test(program_rows, machines_are_ranked_on_a_mix_and_held_to_expectations) {
     write_text("wanted.csv", "item,expected\nwater,0.3 ksteps/s\noil,9 GB/s\n");
     expect_reply("archbench check slow --expect wanted.csv", 1, "-66.7 % from the expected");
     cr_expect_neq(shell("archbench check fast --expect wanted.csv").status, 1);
-    expect_reply("archbench fleet slow fast --expect wanted.csv", 1, "water");
+    expect_reply("mkdir nodes; mv slow fast nodes; archbench fleet nodes --expect wanted.csv", 1,
+                 "water");
 }
 
 Test(program_rows, a_loss_is_found_and_a_missing_check_is_told_everywhere) {

@@ -67,7 +67,8 @@ Test(run, a_row_follows_from_its_samples_and_its_roof) {
     cr_expect_eq(csv_cell_number(&kernels, 0, "calls"), 20);
     cr_expect_str_eq(
         succeed("cut -d, -f2 run/ceilings.csv | grep -vE '^(l[123]|read-numa.*)$' | xargs"),
-        "ceiling read copy update fp32 fp64 triad fp32-no-fma fp32-no-simd launch\n");
+        "ceiling read copy update fp32 fp64 triad matrix-fp64 matrix-tf32 matrix-bf16 fp32-no-fma "
+        "fp32-no-simd launch\n");
 }
 
 Test(run, the_table_fits_a_terminal_of_80_columns) {
