@@ -6,6 +6,7 @@
 #include "base/host_load.h"
 #include "base/sizes.h"
 #include "base/text.h"
+#include "harness/machine/boot.h"
 #include "harness/machine/identity.h"
 #include "harness/machine/sensor.h"
 #include "harness/machine/smbios.h"
@@ -159,6 +160,7 @@ static void describe_device(struct fact_sink sink, const struct device_info *dev
 
 void machine_describe(const struct inventory *inventory, struct fact_sink sink) {
     describe_system(sink);
+    boot_describe(sink);
     describe_processors(sink);
     for (size_t i = 0; i < inventory->backend_count; i++) {
         const struct probed_backend *probed = &inventory->backends[i];

@@ -22,7 +22,7 @@ static enum exit_status start(const struct command *command, char **argv) {
     struct error error;
     if (!arguments_parse(command->name, command->options, options_passed_on(command), argv + 2,
                          &arguments, &error))
-        return complain(EXIT_BAD_INPUT, &error);
+        return complain(command->refusal_for ? command->refusal_for(argv) : EXIT_BAD_INPUT, &error);
     if (arguments.command && !command->takes_command) {
         error_set(&error, "%s runs no command; leave out --", command->name);
         return complain(EXIT_BAD_INPUT, &error);

@@ -1,14 +1,33 @@
 /* archbench compare */
+#include "suite/regressions/causes.h"
 #include "suite/regressions/comparison_tables.h"
 #include "suite/regressions/criteria.h"
 #include "suite/regressions/paired.h"
 
 #include <stdlib.h>
 
-enum { STRICT = FIRST_OWN_OPTION, MARKDOWN, CSV, JUNIT, PAIRED, ROUNDS, OUT_FOLDER };
+enum { STRICT = FIRST_OWN_OPTION, MARKDOWN, CSV, JUNIT, BISECT, PAIRED, ROUNDS, OUT_FOLDER };
 
-static enum exit_status conclude(const struct arguments *arguments,
-                                 const struct comparison *comparison) {
+/* git takes every other status below 128 for "bad". */
+static enum exit_status refusal_for(char *const *command_line) {
+    for (char *const *word = command_line; *word && !text_equal(*word, "--"); word++) {
+        if (text_equal(*word, "--bisect"))
+            return EXIT_BISECT_STOP;
+    }
+    return EXIT_BAD_INPUT;
+}
+
+/* A commit whose rows are broken says nothing of their speed. */
+static enum exit_status status_for_git(const struct comparison *comparison,
+                                       enum exit_status status) {
+    const struct tally tally = comparison_tally(comparison);
+    return tally.slower > 0                                     ? EXIT_BAD_RESULT
+           : status == EXIT_OK && tally.cleared == tally.judged ? EXIT_OK
+                                                                : EXIT_BISECT_SKIP;
+}
+
+static enum exit_status conclude(const struct arguments *arguments, struct comparison *comparison) {
+    name_causes(comparison);
     const bool strict = option_is_given(arguments, STRICT);
     struct error summary;
     const enum exit_status status = comparison_status(comparison, strict, &summary);
@@ -20,9 +39,9 @@ static enum exit_status conclude(const struct arguments *arguments,
         complain(status, &summary);
     struct error error;
     const char *junit = option_value(arguments, JUNIT);
-    return !junit || comparison_write_junit(comparison, strict, junit, &error)
-               ? status
-               : complain(EXIT_BAD_INPUT, &error);
+    if (junit && !comparison_write_junit(comparison, strict, junit, &error))
+        return complain(EXIT_BAD_INPUT, &error);
+    return option_is_given(arguments, BISECT) ? status_for_git(comparison, status) : status;
 }
 
 static enum exit_status compare_builds(const struct arguments *arguments,
@@ -42,7 +61,10 @@ static enum exit_status compare_builds(const struct arguments *arguments,
                               arguments->command};
     struct comparison comparison = {0};
     enum exit_status status = pairing_run(&pairing, &comparison, &error);
-    status = status == EXIT_OK ? conclude(arguments, &comparison) : complain(status, &error);
+    const enum exit_status failure = !option_is_given(arguments, BISECT) ? status
+                                     : pairing.only_new_failed           ? EXIT_BISECT_SKIP
+                                                                         : EXIT_BISECT_STOP;
+    status = status == EXIT_OK ? conclude(arguments, &comparison) : complain(failure, &error);
     free(comparison.items);
     stored_runs_free(&pairing.runs[0]);
     stored_runs_free(&pairing.runs[1]);
@@ -80,7 +102,7 @@ static bool load(const struct arguments *arguments, struct stored_runs *baseline
     return true;
 }
 
-static enum exit_status compare(const struct arguments *arguments) {
+static enum exit_status compare_either_way(const struct arguments *arguments) {
     struct error error = {"give --csv or --markdown, not both"};
     const struct criteria criteria = criteria_of(arguments);
     if (option_value(arguments, CSV) && option_value(arguments, MARKDOWN))
@@ -99,7 +121,7 @@ static enum exit_status compare(const struct arguments *arguments) {
                   arguments->operands.items[0]);
         status = complain(EXIT_UNDECIDED, &error);
     } else {
-        const struct comparison comparison =
+        struct comparison comparison =
             compare_runs(&baseline, &acceptances, judged.items[0], criteria);
         status = conclude(arguments, &comparison);
         free(comparison.items);
@@ -108,6 +130,13 @@ static enum exit_status compare(const struct arguments *arguments) {
     stored_runs_free(&judged);
     stored_runs_free(&baseline);
     return status;
+}
+
+static enum exit_status compare(const struct arguments *arguments) {
+    const enum exit_status status = compare_either_way(arguments);
+    return status == EXIT_BAD_INPUT ? refusal_for(arguments->command_line)
+           : status == EXIT_UNDECIDED && option_is_given(arguments, BISECT) ? EXIT_BISECT_SKIP
+                                                                            : status;
 }
 
 const struct command compare_command = {
@@ -122,6 +151,8 @@ const struct command compare_command = {
             [MARKDOWN] = {"markdown", NULL, "print Markdown"},
             [CSV] = {"csv", NULL, "print CSV"},
             [JUNIT] = {"junit", "FILE", "also write JUnit XML"},
+            [BISECT] = {"bisect", NULL,
+                        "exit as `git bisect run` wants: 0, 1, or 125 for undecided"},
             [PAIRED] = {"paired", NULL, "run two programs in turns, with run's cases and options"},
             [ROUNDS] = {"rounds", "N", "the most rounds of --paired (24)", OPTION_WHOLE, 24, 2,
                         1000},
@@ -135,4 +166,5 @@ const struct command compare_command = {
                 "--device cpu\n"
                 "  archbench compare --paired old/solver new/solver -- solver input.dat\n",
     .run = compare,
+    .refusal_for = refusal_for,
 };

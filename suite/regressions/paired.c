@@ -148,6 +148,7 @@ static enum exit_status play_round(struct pairing *pairing, const char *folder, 
     const enum exit_status old_status = collect(pairing, 0, &players[0], error);
     const enum exit_status new_status =
         collect(pairing, 1, &players[1], old_status == EXIT_OK ? error : &second);
+    pairing->only_new_failed = old_status == EXIT_OK && new_status != EXIT_OK;
     return old_status == EXIT_OK ? new_status : old_status;
 }
 

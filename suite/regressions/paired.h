@@ -14,6 +14,7 @@ struct pairing {
     struct criteria criteria;
     char **command; /* after --; or NULL */
 
+    bool only_new_failed;
     struct stored_runs runs[2]; /* which the comparison points into; the caller frees them */
 };
 

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "harness/programs/case_file.h"
 
+#include <errno.h>
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -138,9 +139,10 @@ static bool replace_builds(const struct words *replacements, const struct run_re
         for (size_t j = 0; !replaced && j < replacements->count; j++) {
             const char *text = replacements->items[j];
             const char *equals = strchr(text, '=');
-            if (!equals || access(equals + 1, X_OK) != 0)
-                return FAIL(error, "--replace %s: give a word, then = and a file that can be run",
-                            text);
+            if (!equals)
+                return FAIL(error, "--replace %s: write it as WORD=FILE", text);
+            if (access(equals + 1, X_OK) != 0)
+                return FAIL(error, "cannot run %s: %s", equals + 1, strerror(errno));
             const char *word = text_format("%.*s", (int)(equals - text), text);
             g_autofree char *here = g_get_current_dir();
             replaced = program &&

@@ -3,7 +3,14 @@
 
 #include "suite/terminal/options.h"
 
-enum exit_status { EXIT_OK = 0, EXIT_BAD_RESULT = 1, EXIT_BAD_INPUT = 2, EXIT_UNDECIDED = 3 };
+enum exit_status {
+    EXIT_OK = 0,
+    EXIT_BAD_RESULT = 1,
+    EXIT_BAD_INPUT = 2,
+    EXIT_UNDECIDED = 3,
+    EXIT_BISECT_SKIP = 125,
+    EXIT_BISECT_STOP = 128
+};
 
 #define EXIT_STATUS_HELP                                                                           \
     "0 for success, 1 for an invalid or failed result or a regression,\n2 for bad input, 3 when "  \
@@ -18,6 +25,7 @@ struct command {
     bool takes_command;           /* after -- */
     const char *examples;
     enum exit_status (*run)(const struct arguments *arguments);
+    enum exit_status (*refusal_for)(char *const *command_line); /* NULL for EXIT_BAD_INPUT */
 };
 
 /* For main, before it opens any file. */
