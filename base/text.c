@@ -117,7 +117,19 @@ const char *text_fixed(double value, int decimals) {
     return isnan(value) ? "-" : text_format("%.*f", decimals, value);
 }
 
+double rate_period(double rate, const char **unit) {
+    if (!(rate > 0 && rate < 0.9995) || !g_str_has_suffix(*unit, "/s"))
+        return 1;
+    /* Molecular dynamics is quoted in simulated time a day. */
+    const bool by_day = rate < 1.0 / 3600 || text_has_word("ps/s ns/s us/s", *unit);
+    *unit = text_format("%.*s/%s", (int)strlen(*unit) - 2, *unit, by_day ? "day" : "h");
+    return by_day ? 86400 : 3600;
+}
+
 const char *text_si(double value, const char *unit) {
+    const double period = rate_period(value, &unit);
+    if (period > 1)
+        return text_format("%.*g %s", value * period < 999.5 ? 3 : 5, value * period, unit);
     static const char *const prefixes[] = {"n", "u", "m", "", "k", "M", "G", "T", "P"};
     int prefix = 3;
     for (; fabs(value) >= 999.5 && prefix < 8; prefix++)

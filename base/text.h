@@ -62,6 +62,10 @@ bool text_to_duration(const char *text, double *seconds);
 /* Writes what text_exact gives, and keeps nothing. */
 void text_write_exact(FILE *file, double value);
 
+/* For a slow rate in a `unit` that ends with "/s": changes that to the hour or the day, and returns
+ * its seconds. Otherwise 1. */
+double rate_period(double rate, const char **unit);
+
 const char *text_exact(double value);                /* reads back as the same double */
 const char *text_fixed(double value, int decimals);  /* "-" for NaN */
 const char *text_si(double value, const char *unit); /* "3.41 Gcells/s" */

@@ -15,8 +15,10 @@ static const char *about_program(const struct report_contents *contents, const c
     FOR_EACH (run, *contents->runs) {
         const char *command = stored_fact(*run, text_format("case.%s.command", name));
         const char *about = stored_fact(*run, text_format("case.%s.about", name));
+        const char *checks = stored_fact(*run, text_format("case.%s.checks", name));
         if (*command)
-            return text_format("%s%sIts command: %s", about, *about ? ". " : "", command);
+            return text_format("%s%sIts command: %s. Its checks: %s.", about, *about ? ". " : "",
+                               command, *checks ? checks : "none");
     }
     return "This version of archbench does not know the case.";
 }
@@ -74,6 +76,12 @@ static void write_notes(struct page *page, const struct stored_row *row) {
             page_write(page, "<span class=\"word\" title=\"%s\">%s</span> ", all_flags[i].meaning,
                        all_flags[i].word);
     }
+    if (!isnan(row_figure(row, "run_seconds")))
+        page_write(page, "<span class=\"word\">%s a run</span> ",
+                   text_si(row_figure(row, "run_seconds"), "s"));
+    if (!isnan(row_figure(row, "peak_bytes")))
+        page_write(page, "<span class=\"word\">%s</span> ",
+                   text_bytes(row_figure(row, "peak_bytes")));
     if (!isnan(row->clock_hz))
         page_write(page, "<span class=\"word\">%s MHz</span> ", text_fixed(row->clock_hz / 1e6, 0));
     if (!isnan(row->celsius))
@@ -93,10 +101,10 @@ static void write_result(struct page *page, const struct report_contents *conten
     page_number(page, text);
     text = text_format("%s %s", share_text(row->roof_fraction), row->bound);
     page_number(page, text);
-    page_number(page, measure_text(row_is_of_program(row) ? row_figure(row, "run_seconds")
-                                                          : row->total_seconds,
-                                   "s"));
+    page_number(page, measure_text(row_is_of_program(row) ? NAN : row->total_seconds, "s"));
     text = measure_text(row->joules, "J");
+    if (row_is_of_program(row) && row->ok)
+        text_add(&text, " ", "for %.6g %s", row->work, row->unit);
     if (!isnan(row->joules))
         text_add(&text, " ", "(%s)",
                  text_equal(row->energy_source, "model") ? "estimate" : row->energy_covers);

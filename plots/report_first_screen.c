@@ -64,14 +64,18 @@ static void describe_host(struct page *page, const struct stored_run *run, const
 
 static void tell_validity(struct page *page, const struct report_contents *contents) {
     double ok = 0;
+    double unchecked = 0;
     double skipped = 0;
+    bool has_programs = false;
     double bad = 0;
     bool finished = true;
     for (size_t i = 0; i < contents->runs->count; i++) {
         const struct stored_run *run = contents->runs->items[i];
         finished &= run->finished;
         FOR_EVERY_ROW (row, run) {
-            ok += row->ok && row->file == RUN_RESULTS;
+            *(row_has(row, FLAG_UNCHECKED) ? &unchecked : &ok) +=
+                row->ok && row->file == RUN_RESULTS;
+            has_programs |= row_is_of_program(row);
             skipped += row->status == STATUS_SKIPPED && row->file == RUN_RESULTS;
             bad += row_went_wrong(row) && !text_equal(row->device, "node");
         }
@@ -82,12 +86,16 @@ static void tell_validity(struct page *page, const struct report_contents *conte
             page,
             "<b>Not every result is valid:</b> %s wrong or failed, and without a rate; %s right.",
             text_fixed(bad, 0), text_fixed(ok, 0));
+    else if (ok > 0 && has_programs)
+        page_write(page, "Results that passed their checks: %s.", text_fixed(ok, 0));
     else if (ok > 0)
         page_write(page,
                    "Every result is valid: %s matched the reference, before and after timing.",
                    text_fixed(ok, 0));
-    else
+    else if (unchecked == 0)
         page_write(page, "No case has a result.");
+    if (unchecked > 0)
+        page_write(page, " Results that nothing checked: %s.", text_fixed(unchecked, 0));
     if (skipped > 0)
         page_write(page, " %s %s skipped.", text_fixed(skipped, 0), skipped > 1 ? "were" : "was");
     page_write(page, "%s</p>\n", finished ? "" : " A run is unfinished.");

@@ -12,7 +12,7 @@ by_case(struct bars *bars, const struct report_contents *contents, const char *u
     for (size_t i = 0; i < contents->rows.count; i++) {
         const struct stored_row *row = contents->rows.items[i];
         if (i == 0 || !text_equal(row->name, contents->rows.items[i - 1]->name)) {
-            bars_panel(bars, row->name, text_format("%s%s", per_work ? row->unit : "", unit));
+            bars_panel(bars, row_title(row), text_format("%s%s", per_work ? row->unit : "", unit));
         }
         if (!*row->sweep)
             add(bars, contents, row);

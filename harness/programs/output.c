@@ -66,7 +66,7 @@ static bool read_number(const char *pattern, const struct file_view *output, dou
     /* Fortran writes its exponents with a D. */
     g_autofree char *digits = g_strdup(text_between(output, match.group_start, match.group_end));
     if (!match.found)
-        *reason = text_format("it printed nothing like '%s'", pattern);
+        *reason = text_format(NOTHING_LIKE " '%s'", pattern);
     else if (cuts_a_number(output, match))
         *reason = text_format("'%s' takes only a part of the number in '%s'", pattern,
                               text_trimmed(text_between(output, match.start - 8, match.end + 8)));
@@ -88,7 +88,7 @@ static const char *fault_in(const struct user_program *program, const struct fil
     }
     FOR_EACH (pattern, program->expect) {
         if (!last_match(*pattern, output).found)
-            return text_format("it printed nothing like '%s'", *pattern);
+            return text_format(NOTHING_LIKE " '%s'", *pattern);
     }
     const char *reason = NULL;
     double value = 0;

@@ -6,6 +6,8 @@
 
 bool pattern_is_valid(const char *pattern, bool takes_number, struct error *error);
 
+#define NOTHING_LIKE "it printed nothing like"
+
 struct judged_output {
     enum status status;
     const char *reason;

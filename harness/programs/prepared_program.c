@@ -3,6 +3,7 @@
 #include "base/sizes.h"
 #include "harness/programs/environment.h"
 #include "harness/programs/output.h"
+#include "harness/record/soundness.h"
 
 #include <errno.h>
 #include <ftw.h>
@@ -57,10 +58,11 @@ static bool keep_output(const struct prepared_program *prepared, bool with_aside
 static void fail(struct prepared_program *prepared, enum status status, const char *reason,
                  bool with_aside) {
     struct error error;
-    outcome_fail(prepared->outcome, status,
-                 keep_output(prepared, with_aside, &error)
-                     ? text_format("%s; see %s", reason, prepared->task->terms.output_name)
-                     : text_format("%s; %s", reason, error.message));
+    outcome_fail(
+        prepared->outcome, status,
+        keep_output(prepared, with_aside, &error)
+            ? text_format("%s; see %s in the run folder", reason, prepared->task->terms.output_name)
+            : text_format("%s; %s", reason, error.message));
 }
 
 static const char *with_last_line(const char *subject, const struct process *process,
@@ -134,8 +136,13 @@ double program_run(struct prepared_program *prepared) {
     file_view_close(&output);
     if (program_is_checked(program))
         prepared->outcome->error = fmax(prepared->outcome->error, judged.error);
+    const bool never =
+        prepared->checks == 0 && text_starts_with(text_or_empty(judged.reason), NOTHING_LIKE);
     if (judged.status != STATUS_OK)
-        fail(prepared, judged.status, judged.reason, false);
+        fail(prepared, judged.status,
+             never ? text_format(NEVER_PRINTED "%s", judged.reason + strlen(NOTHING_LIKE))
+                   : judged.reason,
+             false);
     return judged.job_seconds;
 }
 

@@ -114,11 +114,12 @@ static void add_line(struct overview *overview, const struct stored_row *row,
     }
     static const char *const prefixes[] = {"", "k", "M", "G", "T"};
     const int power = (int)fmin(fmax(floor(log10(least) / 3), 0), 4);
+    const char *unit =
+        text_format("%s%s%s", prefixes[power], row->unit, row->file == RUN_CEILINGS ? "" : "/s");
+    const double period = rate_period(least, &unit);
     if (is_shown)
         *LIST_ADD(overview->lines) =
-            (struct overview_line){row, label_of(row, runs), pow(1000, power),
-                                   text_format("%s%s%s", prefixes[power], row->unit,
-                                               row->file == RUN_CEILINGS ? "" : "/s")};
+            (struct overview_line){row, label_of(row, runs), pow(1000, power) / period, unit};
 }
 
 static void add_ceilings(struct overview *overview, const char *name,

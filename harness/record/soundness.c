@@ -24,9 +24,10 @@ static double threads_kept(const struct stored_row *loaded) {
 /* Its input, its scratch folder or a user's program stopped it, which tells nothing of the machine.
  */
 static bool was_hindered(const struct stored_row *row) {
+    if (row_is_of_program(row))
+        return row->status == STATUS_ERROR || text_starts_with(row->reason, NEVER_PRINTED);
     return row->status == STATUS_ERROR &&
-           (row_is_of_program(row) || text_starts_with(row->reason, NO_REFERENCE) ||
-            strstr(row->reason, SPILL_FAILURE));
+           (text_starts_with(row->reason, NO_REFERENCE) || strstr(row->reason, SPILL_FAILURE));
 }
 
 bool row_is_faulty(const struct stored_row *row, struct error *reason) {
@@ -122,6 +123,14 @@ bool run_is_of_ceilings(const struct stored_run *run) {
     return text_equal(stored_fact(run, "cases"), CEILINGS_ALONE) && run->ceilings.count > 0;
 }
 
+static const char *excuse_of(const struct stored_run *run, const char *name) {
+    FOR_EACH (row, run->results) {
+        if (text_equal(row->name, name) && row_is_of_program(row))
+            return text_format(" (%s)", text_flat(row->reason));
+    }
+    return "";
+}
+
 bool run_is_incomplete(const struct stored_run *run, struct error *lack) {
     struct names cases = cases_asked_for(run);
     FOR_EACH (row, run->results)
@@ -129,10 +138,16 @@ bool run_is_incomplete(const struct stored_run *run, struct error *lack) {
     const char *missing = "";
     for (size_t i = 0; i < cases.count; i++) {
         if (!has_measured(run, cases.items[i], NULL))
-            text_add(&missing, ", ", "%s", cases.items[i]);
+            text_add(&missing, ", ", "%s%s", cases.items[i], excuse_of(run, cases.items[i]));
     }
     free(cases.items);
     list_lost_rows(run, &missing);
+    FOR_EVERY_ROW (row, run) {
+        if (row_is_of_program(row) && was_hindered(row) && has_measured(run, row->name, NULL) &&
+            !text_equal(row->device, "node"))
+            text_add(&missing, ", ", "%s on %s%s (%s)", row->name, row->device,
+                     row->file == RUN_TOGETHER ? " under load" : "", text_flat(row->reason));
+    }
     FOR_EACH (row, run->survey) {
         if (!row->ok && text_equal(row->device, "node"))
             text_add(&missing, ", ", "its survey");
@@ -144,7 +159,7 @@ bool run_is_incomplete(const struct stored_run *run, struct error *lack) {
         bool measured = false;
         FOR_EACH (row, run->results) {
             has_row |= text_equal(row->device, device->handle) && !row_is_emulated(row) &&
-                       !(row_is_of_program(row) && row->status == STATUS_SKIPPED);
+                       !row_is_of_program(row);
             measured |= text_equal(row->device_id, device->id) && row->status != STATUS_SKIPPED &&
                         !was_hindered(row);
         }

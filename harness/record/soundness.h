@@ -18,6 +18,10 @@ static inline bool row_went_wrong(const struct stored_row *row) {
 /* Starts the reason of a row whose problem could not be solved. */
 #define NO_REFERENCE "no reference: "
 
+/* Starts the reason of a program whose first output lacks a pattern, which may be a slip in its
+ * case. */
+#define NEVER_PRINTED "it never printed"
+
 /* Whether it is wrong or failed, or fades, collapses or lags under load; and then why. */
 bool row_is_faulty(const struct stored_row *row, struct error *reason);
 

@@ -5,6 +5,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 static bool in_family(const struct bench_case *bench, const char *family) {
     return text_starts_with(bench->name, family) && bench->name[strlen(family)] == '-';
@@ -57,6 +58,10 @@ bool request_add_cases(struct run_request *request, const char *name, const stru
         }
     }
     free(all.items);
+    if (!found && name && strpbrk(name, "./") && access(name, R_OK) == 0)
+        return FAIL(error,
+                    "%s is a file; write --cases before a file of cases, or -- before a command",
+                    name);
     return found ? added : FAIL(error, "unknown case '%s'; choose from %s", name, known);
 }
 

@@ -237,7 +237,12 @@ bool schedule_assign(struct row_schedule *schedule, const struct run_request *re
         if (!(request->cases[i]->program ? add_program : add_case)(&planner, i, inventory))
             return false;
     }
-    return true;
+    size_t idle = 0;
+    for (size_t i = 0; i < schedule->step_count; i++)
+        idle += schedule->steps[i].skipped && schedule->steps[i].problem->bench->program;
+    return idle == 0 || idle < schedule->step_count ||
+           FAIL(error, "%s cannot be measured: %s", request->cases[0]->name,
+                schedule->steps->why_skipped.message);
 }
 
 void schedule_release(struct row_schedule *schedule) {

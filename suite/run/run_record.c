@@ -1,5 +1,7 @@
 #include "suite/run/run_record.h"
 
+#include "base/list.h"
+#include "base/sizes.h"
 #include "harness/machine/machine.h"
 #include "harness/machine/other_runs.h"
 #include "harness/measure/turns.h"
@@ -21,12 +23,21 @@ static void add_fact(void *folder, const char *key, const char *value) {
     run_folder_add_fact(folder, key, value);
 }
 
-static void record_program(struct run_folder *folder, const struct bench_case *bench) {
-    if (bench->program)
-        run_folder_add_fact(folder, text_format("case.%s.command", bench->name),
-                            bench->program->command);
-    if (bench->program && bench->summary)
-        run_folder_add_fact(folder, text_format("case.%s.about", bench->name), bench->summary);
+static void record_program(struct run_folder *folder, const struct user_program *program) {
+    const char *checks = "";
+    FOR_EACH (pattern, program->expect)
+        text_add(&checks, "; ", "it prints %s", *pattern);
+    if (program->number)
+        text_add(&checks, "; ", "%s is %s", program->number, text_exact(program->equals));
+    if (program->check)
+        text_add(&checks, "; ", "%s passes", program->check);
+    const char *const facts[][2] = {
+        {"command", program->command}, {"checks", checks}, {"about", program->bench.summary}};
+    for (size_t i = 0; i < COUNT_OF(facts); i++) {
+        if (text_is_set(facts[i][1]))
+            run_folder_add_fact(folder, text_format("case.%s.%s", program->bench.name, facts[i][0]),
+                                facts[i][1]);
+    }
 }
 
 void record_run(const struct active_run *run, const struct run_arguments *chosen,
@@ -46,8 +57,10 @@ void record_run(const struct active_run *run, const struct run_arguments *chosen
             text_add(&cases, " ", "%s", bench->name);
     }
     run_folder_add_fact(run->folder, "cases", cases);
-    for (size_t i = 0; i < run->request->case_count; i++)
-        record_program(run->folder, run->request->cases[i]);
+    for (size_t i = 0; i < run->request->case_count; i++) {
+        if (run->request->cases[i]->program)
+            record_program(run->folder, run->request->cases[i]->program);
+    }
     if (chosen->rules_path) {
         run_folder_add_fact(run->folder, "rules", chosen->rules.meaning);
         run_folder_add_fact(run->folder, "rules_hash", rules_hash(&chosen->rules));

@@ -28,6 +28,8 @@ double unit_factor(const char *written, const char *unit) {
         if (!*rest || strcasecmp(rest, "/s") == 0 ||
             (text_equal(unit, "FLOP") && strcasecmp(rest, "s") == 0))
             return prefixes[i].factor;
+        if (strcasecmp(rest, "/h") == 0 || strcasecmp(rest, "/day") == 0)
+            return prefixes[i].factor / (strcasecmp(rest, "/h") == 0 ? 3600 : 86400);
     }
     return NAN;
 }

@@ -111,8 +111,14 @@ static void write_line(FILE *file, const struct stored_runs *runs, struct expect
     struct csv_writer out = {file};
     csv_text(&out, "", expectation.item);
     csv_text(&out, "", *expectation.device ? expectation.device : "node");
-    /* Whole numbers, which read the same in every locale. */
-    csv_text(&out, "", isnan(least.value) ? least.text : text_fixed(floor(least.value), 0));
+    /* Whole numbers read the same in every locale, but would lose a slow program's digits. */
+    const bool is_slow = expectation.kind == EXPECT_RATE && least.value < LEAST_BARE_AMOUNT;
+    const char *unit = text_format("%s/s", text_or_empty(least.unit));
+    const double period = rate_period(least.value, &unit);
+    csv_text(&out, "",
+             isnan(least.value) ? least.text
+             : is_slow          ? text_format("%.5f %s", period * least.value, unit)
+                                : text_fixed(floor(least.value), 0));
     csv_text(&out, "", "");
     csv_text(&out, "", expectation.size ? expectation.size : "");
     csv_text(&out, "", expectation.parameters ? expectation.parameters : "");

@@ -129,6 +129,14 @@ static bool applies_to(const struct bench_case *bench, const struct stored_devic
 static void check_case(struct audit *audit, const struct stored_run *run, const struct rules *rules,
                        const struct problem *problem) {
     const char *name = problem->bench->name;
+    FOR_EACH (row, run->results) {
+        if (text_equal(row->name, name) && !text_equal(row->input, problem->input_name)) {
+            audit_add(audit, MARK_FAIL, name,
+                      "%s ran it on the input '%s', and the rules have '%s'", run->path, row->input,
+                      problem->input_name);
+            return;
+        }
+    }
     bool completed = false;
     FOR_EACH (device, run->devices) {
         bool present = false;

@@ -109,7 +109,6 @@ static const char *unit_for(const struct expectation *expectation) {
 /* A bare number is in base units. One that no machine could miss has lost its unit. */
 static bool read_amount(const char *path, const struct csv_table *table, size_t row,
                         struct expectation *expectation, struct error *error) {
-    const double least_bare = 1e5;
     const double longest_bare = 0.01;
     struct sheet_number number;
     if (!sheet_number(path, table, row, "expected", &number, error))
@@ -118,13 +117,15 @@ static bool read_amount(const char *path, const struct csv_table *table, size_t 
     const char *unit = *number.unit || counts ? number.unit : csv_cell(table, row, "unit");
     const bool is_time = expectation_is_maximum(expectation);
     const bool lost_unit =
-        !*unit && !counts && (is_time ? number.value > longest_bare : number.value < least_bare);
+        !*unit && !counts &&
+        (is_time ? number.value > longest_bare : number.value < LEAST_BARE_AMOUNT);
     expectation->value = lost_unit ? NAN : number.value * unit_factor(unit, unit_for(expectation));
     error_set(error, "'%s' is no amount of %s; write it as %s%s%s", expectation->text,
               expectation->item,
-              counts    ? "a count"
-              : is_time ? "5 u"
-                        : "2.5 G",
+              counts                                                               ? "a count"
+              : is_time                                                            ? "5 u"
+              : expectation->kind == EXPECT_RATE && !case_named(expectation->item) ? "2.5 "
+                                                                                   : "2.5 G",
               unit_for(expectation), expectation->kind <= EXPECT_CEILING && !is_time ? "/s" : "");
     return expectation->value >= 0 || sheet_blame(path, table, row, "expected", error);
 }

@@ -13,6 +13,9 @@ enum expected_kind {
     EXPECT_FACT
 };
 
+/* A smaller number needs its unit. */
+#define LEAST_BARE_AMOUNT 1e5
+
 struct expectation {
     enum expected_kind kind;
     const char *item;

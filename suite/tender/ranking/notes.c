@@ -13,6 +13,10 @@ static void describe_lack(const struct ranked_offer *ranked, const struct mix_ca
     if (figure->shortfall)
         text_add(text, ", ", "%s (%s on %s)", part->name, status_name(figure->shortfall->status),
                  figure->shortfall->device);
+    else if (other && part->problem && !text_equal(other->input, part->problem->input))
+        text_add(text, ", ",
+                 "%s (run with the input '%s', where %s has '%s'; --reference says whose is right)",
+                 part->name, other->input, part->problem->run->name, part->problem->input);
     else
         text_add(text, ", ", "%s (%s)", part->name,
                  figure->rate > 0 ? "not run on every device"
@@ -121,7 +125,8 @@ void ranking_explain(const struct ranking *ranking, struct remark_sink sink) {
     for (size_t i = 0; i < ranking->left_out.count; i++)
         text_add(&list, ", ", "%s", ranking->left_out.items[i]);
     if (list[0])
-        remark_add(sink, "Left out, as not all completed them at the same size: %s.", list);
+        remark_add(sink, "Left out, as not all completed them with the same size and input: %s.",
+                   list);
     list = "";
     for (size_t i = 0; i < ranking->count; i++) {
         tell_weaknesses(ranking, &ranking->items[i], sink);

@@ -74,6 +74,7 @@ Test(case_file, mistakes_are_named_with_their_line) {
         write_text("site.ini", mistakes[i][0]);
         expect_refusal("run --device cpu --cases site.ini", mistakes[i][1]);
     }
+    expect_refusal("run site.ini", "write --cases before");
     expect_refusal("run --cases absent.ini", "absent.ini");
     expect_refusal("run --device cpu -- ./absent", "there is no program './absent'");
     expect_refusal("run -- cmp a b", "choose another with --name");

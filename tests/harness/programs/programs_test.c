@@ -71,7 +71,7 @@ Test(programs, no_wrong_output_gets_a_rate_and_it_is_kept) {
         {"; exit 3", "error", "it exited with status 3: said"},
         {"; kill -SEGV $$", "error", "Segmentation fault"},
         {"; no-such-program", "error", "status 127"},
-        {"\nexpect = said\nexpect = ^Done", "invalid", "nothing like '^Done'"},
+        {"\nexpect = said\nexpect = ^Done", "invalid", "never printed '^Done'"},
         {"\nreject = s[a-z]+", "invalid", "it printed 'said'"},
         {" E=-200.3" NUMBER "within = 0.1 %", "invalid", "-200.3, where -200 is right"},
         {" E=-200.03" NUMBER "within = 0.01", "invalid", "where -200 is right"},
@@ -79,7 +79,7 @@ Test(programs, no_wrong_output_gets_a_rate_and_it_is_kept) {
         {"\ncheck = ! grep said $ARCHBENCH_OUTPUT", "invalid", "its `check` exited with status 1"},
         {"\ncheck = no-such-checker", "error", "its `check` exited with status 127"},
         {"\nprepare = echo said; false", "error", "its `prepare` exited with status 1"},
-        {"\nrate = (\\d+) x\nunit = x", "error", "nothing like"},
+        {"\nrate = (\\d+) x\nunit = x", "error", "never printed"},
         {" 0 x\nrate = (\\d+) x\nunit = x", "error", "gives no rate"},
         {" 1.2e+03 x\nrate = ([0-9.]+) x\nunit = x", "error", "only a part of the number"},
         {" 1,234.5 x\nrate = ([0-9.]+) x\nunit = x", "error", "only a part of the number"},
@@ -109,9 +109,19 @@ Test(programs, a_number_within_its_tolerance_is_the_rows_error) {
 
 Test(programs, only_a_wrong_output_counts_against_the_machine) {
     results_of("command = false", 1);
-    expect_reply("archbench check run", 3, "has no result of own");
-    results_of("command = true\nexpect = right", 1);
+    expect_reply("archbench check run", 3, "has no result of own (it exited with status 1");
+    results_of("command = echo done\nexpect = Done", 1);
+    expect_reply("archbench check run", 3, "it never printed 'Done'");
+    results_of("command = echo E=1" NUMBER "within = 0", 1);
     expect_reply("archbench check run", 1, "own on cpu gave a wrong result");
+    results_of("command = mkdir once && echo right; true\nexpect = right", 1);
+    expect_reply("archbench check run", 1, "own on cpu gave a wrong result");
+}
+
+Test(programs, a_card_on_which_it_fails_is_not_passed_over) {
+    write_text("site.ini", "[own]\ndevice = gpu\ncommand = test $ARCHBENCH_DEVICE = card0\n");
+    cr_expect_eq(shell(ON_CARDS).status, 1);
+    expect_reply("archbench check run", 3, "has no result of own on card1");
 }
 
 Test(programs, it_starts_in_its_files_folder_and_is_told_its_device) {
@@ -228,7 +238,10 @@ Test(programs, a_whole_nodes_power_has_its_cards) {
 }
 
 Test(programs, without_a_card_its_program_is_skipped) {
-    const struct csv_table results = results_of("device = gpu\ncommand = false\nneeds = absent", 0);
+    write_text("site.ini", "[own]\ndevice = gpu\ncommand = false\n");
+    expect_refusal("run --device cpu --cases site.ini", "own cannot be measured: it runs on cards");
+    const struct csv_table results =
+        results_of("device = gpu\ncommand = false\nneeds = absent\n[other]\ncommand = true", 0);
     cr_expect_str_eq(csv_cell(&results, 0, "status"), "skipped");
     expect_reply("archbench check run", 3, "has no result of own");
 }

@@ -33,6 +33,23 @@ Test(program_rows, machines_are_ranked_on_a_mix_and_held_to_expectations) {
                  "water");
 }
 
+Test(program_rows, slow_rates_keep_their_digits_from_the_table_to_the_acceptance) {
+    write_text("site.ini",
+               "[md]\ncommand = echo 0.$SPEED\nrate = (.+)\nunit = ns/day\nexpect = 0\n"
+               "[long]\ncommand = echo 0.$SPEED\nrate = (.+)\nunit = steps\nexpect = 0\n"
+               "[some]\ncommand = echo 8.$SPEED\nrate = (.+)\nunit = Mcells\nexpect = 8\n");
+    const char *table = succeed("SPEED=85 archbench run --cases site.ini --out offer" OPTIONS);
+    expect_contains(table, "ns/day    0.850");
+    expect_contains(table, "steps/h    3060");
+    measure("delivery", 25, "--cases site.ini");
+    succeed("archbench check offer --write-expect promised.csv");
+    expect_contains(succeed("cat promised.csv"), "md,cpu,0.85000 ns/day");
+    const char *said = shell("archbench check delivery --expect promised.csv").out;
+    expect_contains(said, "0.25 ns/day, -70.6 % from the expected 0.85 ns/day");
+    expect_contains(said, "900 steps/h, -70.6 %");
+    expect_contains(said, "8.25 Mcells/s, -6.8 %");
+}
+
 Test(program_rows, a_loss_is_found_and_a_missing_check_is_told_everywhere) {
     need_program("gnuplot");
     write_text("site.ini", WATER "version = echo water $SPEED\n");
@@ -51,6 +68,7 @@ Test(program_rows, a_loss_is_found_and_a_missing_check_is_told_everywhere) {
     expect_contains(succeed("cat b.json"), "unchecked");
     succeed("archbench report nightly/0");
     expect_contains(succeed("cat nightly/0/report.html"), "water (unchecked)");
+    cr_expect_null(strstr(succeed("cat nightly/0/report.html"), "is valid"));
     expect_contains(succeed("cat nightly/0/report.html"), "Its command: echo ran &gt;&gt;");
 }
 
@@ -82,7 +100,10 @@ Test(program_rows, rules_carry_the_cases_and_their_inputs) {
     succeed("rm ran");
     expect_contains(shell("HOME=$PWD archbench check good --rules buyer/rules.txt").out,
                     "2 complete runs of one attempt");
-    expect_reply("archbench check bad --rules buyer/rules.txt", 1, "followed other rules");
+    expect_reply("archbench check bad --rules buyer/rules.txt", 1,
+                 "ran it on the input 'water.in ");
+    write_text("mix.csv", "case,weight\nwater,1\n");
+    expect_reply("archbench rank good bad --mix mix.csv", 3, "(run with the input 'water.in ");
 
     /* With its hash in the rules, the buyer needs no copy and the vendor is told at once. */
     const struct csv_table results = read_csv("good/run-1/results.csv");

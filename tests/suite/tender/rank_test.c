@@ -33,7 +33,7 @@ Test(rank, each_workload_weighs_the_same_and_the_rest_is_listed) {
     expect_cell(&table, "alpha", "place", 2);
     expect_cell(&table, "beta", "place", 2);
     expect_reply(RANK "alpha beta gamma", 0,
-                 "Left out, as not all completed them at the same size: mjpeg");
+                 "Left out, as not all completed them with the same size and input: mjpeg");
     const struct csv_table relative = csv_from(0, RANK "alpha beta --reference gamma");
     expect_cell(&relative, "alpha", "score", 1 / (3 * sqrt(2)));
 }
