@@ -77,10 +77,10 @@ static void write_notes(struct page *page, const struct stored_row *row) {
                        all_flags[i].word);
     }
     if (!isnan(row_figure(row, "run_seconds")))
-        page_write(page, "<span class=\"word\">%s a run</span> ",
+        page_write(page, "<span class=\"word\">· %s a run</span> ",
                    text_si(row_figure(row, "run_seconds"), "s"));
     if (!isnan(row_figure(row, "peak_bytes")))
-        page_write(page, "<span class=\"word\">%s</span> ",
+        page_write(page, "<span class=\"word\">· %s of memory</span> ",
                    text_bytes(row_figure(row, "peak_bytes")));
     if (!isnan(row->clock_hz))
         page_write(page, "<span class=\"word\">%s MHz</span> ", text_fixed(row->clock_hz / 1e6, 0));

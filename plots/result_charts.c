@@ -39,7 +39,9 @@ static void add_energy(struct bars *bars, const struct report_contents *contents
     if (!row->ok || !isfinite(per_joule))
         return;
     const bool modelled = text_equal(row->energy_source, "model");
-    const char *note = text_format("%s/J (%s)", text_si(per_joule, row->unit),
+    const char *note = text_format("%s/J (%s)",
+                                   per_joule < 1 ? text_format("%.3g %s", per_joule, row->unit)
+                                                 : text_si(per_joule, row->unit),
                                    modelled              ? "estimate"
                                    : *row->energy_covers ? row->energy_covers
                                                          : row->energy_source);

@@ -36,7 +36,7 @@ KERNEL(GROUP) void surf_locate_all(POINT_BUFFERS, struct surf_frame frame) {
 #define BIN_SUMS (RING_PARTS * SURF_BINS)
 #define STRENGTHS 44 /* whole vectors */
 
-/* `ring` has each sample and its bin. Sums have all their x before their y, as PoCL 5 loses pairs.
+/* `ring` has each sample and its bin. Sums have all their x before their y, for PoCL 5.
  * A window's strength has its number in its last bits, so that one maximum finds the first of the
  * strongest. */
 FUNCTION struct arrow orient_together(LOCAL const float4 *ring, LOCAL float *bins,
@@ -93,12 +93,15 @@ KERNEL(GROUP) void surf_points(POINT_BUFFERS, struct surf_frame frame) {
     for (uint32_t index = group_index(); index < ranks[frame.batch * frame.words];
          index += group_count()) {
         const struct listed listed = listed_at(ranks, cells, frame, index);
-        const struct surf_point point = points[listed.place];
+        /* Not its angle, which another thread writes. */
+        GLOBAL const struct surf_point *found = &points[listed.place];
+        const struct surf_point point = {
+            .column = found->column, .row = found->row, .scale = found->scale};
         GLOBAL const uint32_t *own = integral + integral_start(frame, listed.slot);
         for (uint32_t i = thread; i < RING_PARTS * PART_SAMPLES; i += GROUP) {
             const struct arrow sample =
                 ring_sample(own, layout, frame, point, min(i, (uint32_t)SURF_RING - 1));
-            /* PoCL 5 would lose a whole vector that is stored here. */
+            /* In parts, for PoCL 5. */
             LOCAL float *binned = (LOCAL float *)&ring[i];
             binned[0] = sample.x;
             binned[1] = sample.y;
