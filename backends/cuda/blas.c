@@ -50,8 +50,9 @@ bool blas_multiply(void **handle, void *stream, const struct product *product,
     } types[] = {[MATRIX_FP64] = {STORED_FP64, STORED_FP64, IN_FP64},
                  [MATRIX_TF32] = {STORED_FP32, STORED_FP32, IN_TF32},
                  [MATRIX_BF16] = {STORED_BF16, STORED_FP32, IN_FP32}};
-    const void *one =
-        product->type == MATRIX_FP64 ? (const void *)&(double){1} : (const void *)&(float){1};
+    static const double fp64_one = 1;
+    static const float fp32_one = 1;
+    const void *one = product->type == MATRIX_FP64 ? (const void *)&fp64_one : &fp32_one;
     const int factors = types[product->type].factors;
     const int depth = (int)product->depth;
     return (*handle || (blas_load(error) && succeeded(blas.create(handle), error) &&

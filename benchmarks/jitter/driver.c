@@ -87,7 +87,7 @@ static void bracket(struct job *job, int values, struct jitter_selection selecti
     LAUNCH(job, "jitter_draw", BUFFERS(values, DRAWN), selection,
            size_divide_up(selection.drawn, JITTER_GROUP));
     selection.count = selection.drawn;
-    for (size_t i = 0; i < selection.targets; i++) {
+    for (size_t i = 0; i < selection.targets && i < JITTER_TARGETS; i++) {
         const double share = (double)percents[i] / 100;
         const double margin = deviations * sqrt(share * (1 - share) * selection.count);
         selection.ranks[i] = (struct jitter_range){

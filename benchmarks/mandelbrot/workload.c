@@ -130,7 +130,8 @@ static const struct variant variants[] = {
     {"tuned",
      .cpu_shapes = {"ROWS=5 BLOCK=32", "ROWS=4 BLOCK=32", "ROWS=6 BLOCK=32", "ROWS=8 BLOCK=32",
                     "ROWS=5 BLOCK=62", "ROWS=6 BLOCK=62"},
-     .gpu_shapes = {"GROUP=128 FIRST=12 BLOCK=76 POINTS=4", "GROUP=128 FIRST=16 BLOCK=82 POINTS=4", "GROUP=256 FIRST=16 BLOCK=82 POINTS=2", "GROUP=64 FIRST=8 BLOCK=62 POINTS=2"}},
+     .gpu_shapes = {"GROUP=128 FIRST=12 BLOCK=76 POINTS=4", "GROUP=128 FIRST=16 BLOCK=82 POINTS=4",
+                    "GROUP=256 FIRST=16 BLOCK=82 POINTS=2", "GROUP=64 FIRST=8 BLOCK=62 POINTS=2"}},
     {0},
 };
 

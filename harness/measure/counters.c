@@ -192,8 +192,8 @@ bool counters_measure_children(const struct counter_plan *plan, void (*run)(void
     for (size_t number = 1; run && counted && number <= plan->passes; number++) {
         const struct pass pass = pass_of(plan, number);
         long long totals[MAX_COUNTERS] = {0};
-        const int set =
-            papi_start(pass.events, pass.count, counts_one_thread(pass.events[0]), error);
+        const int set = papi_start(pass.events, pass.count,
+                                   counts_one_thread(text_or_empty(pass.events[0])), error);
         if (set >= 0)
             run(context);
         counted = set >= 0 && papi_stop(set, totals, error);

@@ -67,7 +67,7 @@ static void allocate(struct stream *stream) {
 static double run_once(struct stream *stream) {
     struct job *job = stream->job;
     struct device *device = job->device;
-    const uint32_t *sizes[MOST_PIECES];
+    const uint32_t *sizes[MOST_PIECES] = {0};
     stream->used = stream->arrivals.count = 0;
     const double start = clock_seconds();
     for (int i = 0; i < (int)stream->pieces; i++) {

@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "harness/measure/fit.h"
 #include "harness/programs/program.h"
+#include "harness/run/request.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -237,12 +238,11 @@ bool schedule_assign(struct row_schedule *schedule, const struct run_request *re
         if (!(request->cases[i]->program ? add_program : add_case)(&planner, i, inventory))
             return false;
     }
-    size_t idle = 0;
+    bool is_idle = schedule->step_count > 0 && request_programs(request) == request->case_count;
     for (size_t i = 0; i < schedule->step_count; i++)
-        idle += schedule->steps[i].skipped && schedule->steps[i].problem->bench->program;
-    return idle == 0 || idle < schedule->step_count ||
-           FAIL(error, "%s cannot be measured: %s", request->cases[0]->name,
-                schedule->steps->why_skipped.message);
+        is_idle &= schedule->steps[i].skipped;
+    return !is_idle || FAIL(error, "%s cannot be measured: %s", request->cases[0]->name,
+                            schedule->steps->why_skipped.message);
 }
 
 void schedule_release(struct row_schedule *schedule) {

@@ -5,6 +5,7 @@
 
 #include <jansson.h>
 #include <math.h>
+#include <sys/stat.h>
 
 /* Jansson gives NULL for a NaN, and for text that is not UTF-8, and so leaves the key out. */
 static void set(json_t *object, const char *key, json_t *value) {
@@ -81,4 +82,14 @@ bool benchmark_json_write(const struct stored_run *run, const char *path, struct
     }
     json_decref(root);
     return file && file_close(file, path, error);
+}
+
+bool benchmark_json_may_replace(const char *path) {
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0)
+        return true;
+    json_t *root = json_load_file(path, 0, NULL);
+    const bool is_own = json_object_get(root, "context") && json_object_get(root, "benchmarks");
+    json_decref(root);
+    return is_own;
 }

@@ -3,6 +3,7 @@
 #include "harness/machine/launcher.h"
 #include "harness/measure/idle.h"
 #include "harness/run/resumed.h"
+#include "suite/run/benchmark_json.h"
 #include "suite/run/earlier_picks.h"
 #include "suite/run/resume.h"
 #include "suite/run/run_path.h"
@@ -60,6 +61,10 @@ static bool choose(const struct arguments *arguments, const struct resumption *r
                     text_flat(quote_command_line(
                         text_format("archbench run --resume %s", text_shell_word(folder)),
                         arguments->command_line + 1, false)));
+    if (resumption && !resumption->was_repeated && chosen->json &&
+        !benchmark_json_may_replace(chosen->json))
+        return FAIL(error, "%s would overwrite %s, which no run wrote; move that away", folder,
+                    text_flat(chosen->json));
     chosen->resumption = resumption;
     chosen->out = resumption ? folder : chosen->out;
     return run_can_write(chosen, error);

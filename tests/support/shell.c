@@ -47,11 +47,10 @@ void enter_scratch_folder(void) {
     setenv("ARCHBENCH_SYSFS", path_join(scratch, "sys"), 1);
     setenv("ARCHBENCH_PROC", path_join(scratch, "proc"), 1);
     setenv("ARCHBENCH_SITE", "/dev/null", 1);
-    if (getenv("XDG_CACHE_HOME") || getenv("HOME"))
-        setenv("USUAL_CACHE",
-               getenv("XDG_CACHE_HOME") ? getenv("XDG_CACHE_HOME")
-                                        : path_join(getenv("HOME"), ".cache"),
-               1);
+    const char *cache = getenv("XDG_CACHE_HOME");
+    const char *home = getenv("HOME");
+    if (cache || home)
+        setenv("USUAL_CACHE", cache ? cache : path_join(home, ".cache"), 1);
     setenv("XDG_CACHE_HOME", path_join(scratch, "cache"), 1);
     setenv("POCL_CACHE_DIR", path_join(program_folder(), "pocl-cache"), 0);
     unsetenv("ARCHBENCH_RESULTS");

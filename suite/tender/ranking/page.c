@@ -158,8 +158,7 @@ static void chart_cases(const struct ranking *ranking, struct chart_folder *char
     for (size_t i = 0; i < ranking->mix.count; i++) {
         const struct mix_case *part = &ranking->mix.items[i];
         const char *heading =
-            text_format("%s, %.3g %% of the weight",
-                        part->problem ? row_title(part->problem) : part->name, 100 * part->weight);
+            text_format("%s, %.3g %% of the weight", row_title(part->problem), 100 * part->weight);
         const char *unit = text_format("%s/s", part->problem->unit);
         bars_panel(&bars, heading, unit);
         FOR_EACH (each, *ranking) {

@@ -135,3 +135,10 @@ Test(program_rows, a_folder_alone_never_runs_anything) {
                 ways[i]);
     }
 }
+
+Test(program_rows, a_folder_alone_overwrites_no_file_of_the_users) {
+    succeed("archbench run heat --size tiny --json notes --out run" OPTIONS);
+    succeed("archbench run --resume run && echo mine >notes");
+    expect_reply("archbench run --resume run", 2, "would overwrite notes");
+    cr_expect_str_eq(succeed("cat notes"), "mine\n");
+}
