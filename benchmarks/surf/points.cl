@@ -95,8 +95,10 @@ KERNEL(GROUP) void surf_points(POINT_BUFFERS, struct surf_frame frame) {
         const struct listed listed = listed_at(ranks, cells, frame, index);
         /* Not its angle, which another thread writes. */
         GLOBAL const struct surf_point *found = &points[listed.place];
-        const struct surf_point point = {
-            .column = found->column, .row = found->row, .scale = found->scale};
+        struct surf_point point = {0};
+        point.column = found->column;
+        point.row = found->row;
+        point.scale = found->scale;
         GLOBAL const uint32_t *own = integral + integral_start(frame, listed.slot);
         for (uint32_t i = thread; i < RING_PARTS * PART_SAMPLES; i += GROUP) {
             const struct arrow sample =
