@@ -21,7 +21,7 @@ static double threads_kept(const struct stored_row *loaded) {
     return 1;
 }
 
-/* Its input, its scratch folder or a user's program stopped it, which tells nothing of the machine.
+/* Its input, its scratch folder or a program's case stopped it, which tells nothing of the machine.
  */
 static bool was_hindered(const struct stored_row *row) {
     if (row_is_of_program(row))
