@@ -80,14 +80,14 @@ static void narrow_ranges(struct job *job, int values, struct jitter_selection s
 
 /* A few of the values give ranges that nearly always hold the percentiles, and little else. A miss
  * only costs more passes. */
-static void bracket(struct job *job, int values, struct jitter_selection selection,
+static void bracket(struct job *job, int values, struct jitter_selection selection, size_t targets,
                     const size_t *percents) {
     const double deviations = 4;
     selection.drawn = (uint32_t)size_min(size_divide_up(selection.count, 8), JITTER_DRAWN);
     LAUNCH(job, "jitter_draw", BUFFERS(values, DRAWN), selection,
            size_divide_up(selection.drawn, JITTER_GROUP));
     selection.count = selection.drawn;
-    for (size_t i = 0; i < selection.targets && i < JITTER_TARGETS; i++) {
+    for (size_t i = 0; i < targets; i++) {
         const double share = (double)percents[i] / 100;
         const double margin = deviations * sqrt(share * (1 - share) * selection.count);
         selection.ranks[i] = (struct jitter_range){
@@ -107,7 +107,7 @@ static void select_percentiles(struct job *job, int values, size_t count, size_t
         selection.ranks[i].low = selection.ranks[i].high =
             (uint32_t)percentile_rank(count, percents[i]);
     if (is_tuned(job->variant)) {
-        bracket(job, values, selection, percents);
+        bracket(job, values, selection, targets, percents);
         selection.is_first = false;
     }
     struct jitter_range ranges[JITTER_TARGETS] = {{0, 1}};
