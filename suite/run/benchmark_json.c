@@ -1,10 +1,12 @@
 #include "suite/run/benchmark_json.h"
 
 #include "base/files.h"
+#include "base/sizes.h"
 #include "base/text.h"
 
 #include <jansson.h>
 #include <math.h>
+#include <string.h>
 #include <sys/stat.h>
 
 /* Jansson gives NULL for a NaN, and for text that is not UTF-8, and so leaves the key out. */
@@ -84,12 +86,15 @@ bool benchmark_json_write(const struct stored_run *run, const char *path, struct
     return file && file_close(file, path, error);
 }
 
+/* By its start alone, since a run may have been cut short while it wrote the file. */
 bool benchmark_json_may_replace(const char *path) {
-    struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode) || file.st_size == 0)
+    static const char start[] = "{\n  \"context\"";
+    struct stat status;
+    struct file_view view = {0};
+    if (stat(path, &status) != 0 || !S_ISREG(status.st_mode) || status.st_size == 0)
         return true;
-    json_t *root = json_load_file(path, 0, NULL);
-    const bool is_own = json_object_get(root, "context") && json_object_get(root, "benchmarks");
-    json_decref(root);
+    const bool is_own = file_view_open(path, &view, &(struct error){""}) &&
+                        memcmp(view.data, start, size_min(view.size, strlen(start))) == 0;
+    file_view_close(&view);
     return is_own;
 }

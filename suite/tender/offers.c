@@ -103,9 +103,10 @@ static double cache_gain(const struct stored_row *row) {
 
 static struct figure figure_of_row(const struct stored_row *row, bool with_transfers, double gain) {
     const double transfers = with_transfers ? row_seconds_in_use(row) - row->seconds : 0;
-    const double rates[] = {row->rate / gain,
-                            (isnan(row->rate_low) ? row->rate : row->rate_low) / gain,
-                            (isnan(row->rate_high) ? row->rate : row->rate_high) / gain};
+    const double rates[] = {
+        row->rate / gain,
+        (isnan(row->rate_low) ? row->rate / ASSUMED_SPREAD : row->rate_low) / gain,
+        (isnan(row->rate_high) ? row->rate * ASSUMED_SPREAD : row->rate_high) / gain};
     double slowed[3];
     for (size_t i = 0; i < 3; i++)
         slowed[i] = transfers == 0 ? rates[i] : 1 / (1 / rates[i] + transfers / row->work);

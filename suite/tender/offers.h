@@ -22,6 +22,9 @@ struct offers {
 struct offers offers_pool(const struct stored_runs *runs);
 void offers_free(struct offers *offers);
 
+/* To either side of a rate that has too few samples for an interval. */
+#define ASSUMED_SPREAD 1.1
+
 struct figure {
     double rate, low, high; /* NaN if there is none; without an interval its ends are the rate */
     const struct stored_row *row; /* the best, or one of those added up */

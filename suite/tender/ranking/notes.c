@@ -88,7 +88,9 @@ static void tell_weaknesses(const struct ranking *ranking, const struct ranked_o
     if (partial[0])
         remark_add(sink, "%s is scored without what it did not complete of %s.", title, partial);
     if (!lacking[0] && lacks_interval)
-        remark_add(sink, "%s has a rate with no interval, so its own is too narrow.", title);
+        remark_add(sink,
+                   "%s has a rate with too few samples for an interval, so %.0f %% is assumed.",
+                   title, 100 * (ASSUMED_SPREAD - 1));
     if (ranked->offer->set_aside > 0)
         remark_add(sink, "%s is scored without its unfinished runs: %zu of %zu.", title,
                    ranked->offer->set_aside, ranked->offer->set_aside + ranked->offer->count);

@@ -33,6 +33,18 @@ Test(program_rows, machines_are_ranked_on_a_mix_and_held_to_expectations) {
                  "water");
 }
 
+Test(program_rows, rates_of_too_few_samples_tie_unless_they_are_far_apart) {
+    write_text("site.ini", "[pause]\ncommand = sleep 0.2; echo $SPEED\nrate = (.+)\nunit = x\n");
+    measure("a", 100, "--cases site.ini");
+    measure("b", 103, "--cases site.ini");
+    measure("c", 150, "--cases site.ini");
+    const struct csv_table ranking = csv_from(0, "archbench rank a b c --csv");
+    cr_expect_eq(csv_cell_number(&ranking, row_with(&ranking, "name", "c"), "place"), 1);
+    cr_expect_eq(csv_cell_number(&ranking, row_with(&ranking, "name", "b"), "place"), 2);
+    cr_expect_eq(csv_cell_number(&ranking, row_with(&ranking, "name", "a"), "place"), 2);
+    expect_reply("archbench rank a b", 0, "10 % is assumed");
+}
+
 Test(program_rows, slow_rates_keep_their_digits_from_the_table_to_the_acceptance) {
     write_text("site.ini",
                "[md]\ncommand = echo 0.$SPEED\nrate = (.+)\nunit = ns/day\nexpect = 0\n"
@@ -138,7 +150,8 @@ Test(program_rows, a_folder_alone_never_runs_anything) {
 
 Test(program_rows, a_folder_alone_overwrites_no_file_of_the_users) {
     succeed("archbench run heat --size tiny --json notes --out run" OPTIONS);
-    succeed("archbench run --resume run && echo mine >notes");
+    succeed("cp notes whole; for bytes in 0 5 100; do truncate -s $bytes notes && "
+            "archbench run --resume run && cmp notes whole || exit; done; echo mine >notes");
     expect_reply("archbench run --resume run", 2, "would overwrite notes");
     cr_expect_str_eq(succeed("cat notes"), "mine\n");
 }
