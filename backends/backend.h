@@ -59,6 +59,9 @@ struct backend {
     bool (*start_tracer)(void);
     void (*stop_tracer)(struct timeline *timeline);
 
+    bool (*count_kernels)(struct device *device, const struct kernel_counting *counting,
+                          struct error *error); /* may be NULL */
+
     /* Both are NULL if the API has no copies between cards. */
     bool (*reaches)(struct device *device, const struct device *peer);
     bool (*copy_from)(struct device *device, void *buffer, const struct device *peer, void *source,

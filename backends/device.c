@@ -49,6 +49,11 @@ void device_allocate(struct device *device, size_t bytes, struct buffer *buffer)
     device->failed = device->failed || !device->backend->allocate(device, buffer);
 }
 
+void device_allocate_on_host(struct device *device, size_t bytes, struct buffer *buffer) {
+    *buffer = (struct buffer){.bytes = bytes, .is_on_host = true};
+    device->failed = device->failed || !device->backend->allocate(device, buffer);
+}
+
 void device_release(struct device *device, struct buffer *buffer) {
     if (buffer->handle)
         device->backend->release(device, buffer);
@@ -215,6 +220,12 @@ void device_copy_from(struct device *device, const struct buffer *buffer, const 
     if (should_access(device, buffer, 0, bytes) && should_access(device, source, 0, bytes))
         device->failed =
             !device->backend->copy_from(device, buffer->handle, peer, source->handle, bytes);
+}
+
+bool device_count_kernels(struct device *device, const struct kernel_counting *counting,
+                          struct error *error) {
+    return device->backend->count_kernels ? device->backend->count_kernels(device, counting, error)
+                                          : FAIL(error, "only CUDA can read a card's counters");
 }
 
 bool device_finish(struct device *device) {

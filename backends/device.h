@@ -19,6 +19,7 @@ struct device;
 struct buffer {
     void *handle; /* its address, on a device that runs CPU kernels */
     size_t bytes;
+    bool is_on_host;
 };
 
 /* Page-locked host memory, which transfers at full speed and can overlap kernels. */
@@ -63,6 +64,8 @@ bool device_open(struct device *device, const struct device_info *info);
 void device_close(struct device *device);
 
 void device_allocate(struct device *device, size_t bytes, struct buffer *buffer);
+/* For a device that `reaches_host_memory`. Kernels must use no atomics on it. */
+void device_allocate_on_host(struct device *device, size_t bytes, struct buffer *buffer);
 void device_release(struct device *device, struct buffer *buffer);
 void device_allocate_host(struct device *device, size_t bytes, struct host_buffer *buffer);
 void device_release_host(struct device *device, struct host_buffer *buffer);
@@ -110,6 +113,20 @@ void device_wait_for(struct device *device, int mark);
 bool device_reaches(struct device *device, const struct device *peer);
 void device_copy_from(struct device *device, const struct buffer *buffer, const struct device *peer,
                       const struct buffer *source, size_t bytes);
+
+/* A job whose kernels' hardware counters are read, in as many passes as they need. */
+struct kernel_counting {
+    const char *const *metrics; /* as the vendor names them */
+    size_t metric_count;
+    size_t launches; /* in one job */
+    void (*prepare)(void *context), (*run)(void *context);
+    void *context;
+    double *values; /* [launch][metric] */
+};
+
+/* A failure here leaves the device sound. */
+bool device_count_kernels(struct device *device, const struct kernel_counting *counting,
+                          struct error *error);
 
 /* Waits for all queues. False if any call has failed. */
 bool device_finish(struct device *device);

@@ -39,6 +39,7 @@ struct device_info {
     bool runs_cpu_kernels; /* cpu.c, and not gpu.cl */
     bool is_host_cpu;      /* under any API */
     bool uses_host_memory;
+    bool reaches_host_memory; /* its kernels can work on a buffer that stays there */
     bool has_fp64;
     bool has_blas;           /* for device_multiply */
     const char *why_no_blas; /* NULL where its API has none */
@@ -68,6 +69,12 @@ struct device_info {
 /* The host's processors under an API for GPUs, which proves kernels right and is not ranked. */
 static inline bool device_emulates(const struct device_info *info) {
     return info->is_host_cpu && !info->runs_cpu_kernels;
+}
+
+/* Its driver takes a part too. */
+static inline size_t device_usable_bytes(const struct device_info *info) {
+    const size_t unusable = info->memory_bytes / 32 + info->taken_bytes;
+    return info->memory_bytes > unusable ? info->memory_bytes - unusable : 0;
 }
 
 /* The user's choices. Zero means the default. */

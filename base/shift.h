@@ -4,38 +4,42 @@
 #include <stdbool.h>
 #include <stddef.h>
 
+/* A variance with fewer degrees of freedom says too little to be used. */
+enum { LEAST_FREEDOM = 4 };
+
 struct shift {
     double change; /* positive is better */
     double error;  /* its standard error */
     size_t freedom;
+    double allowance; /* so much of the change may be the host's, beyond chance */
 };
 
-/* What a baseline's runs say of one row. */
-struct evidence {
-    size_t runs;
-    double mean, deviation; /* between the runs; the deviation of one run is NaN */
-    double scatter;         /* the standard deviation of samples within a run */
-    bool is_brief;          /* it is sampled only for a moment, as ceilings and tiny sizes are */
-    double host_drift;      /* see shift_host_drift; or 0 */
-    double days; /* from the first run to the last; over many, they have seen the moods */
+/* One row in one run, in which several processes may have measured it. */
+struct run_summary {
+    size_t rounds;        /* 0 for a run that takes no part */
+    double mean, squares; /* of those; the squares are about the mean */
+    double scatter;       /* the standard deviation of one round's samples */
+    double samples;       /* in a round */
 };
 
-struct evidence evidence_of(const double *values, size_t count, double scatter, bool is_brief);
+/* Some earlier runs, and all from `since` to `end`. */
+struct run_groups {
+    const struct run_summary *runs;
+    const size_t *before;
+    size_t before_count, since, end;
+    size_t slopes;    /* that were fitted to these values */
+    bool is_shared;   /* the host is, so even rounds that agree say little of another day */
+    double allowance; /* for a shift whose variance rests on samples alone */
+};
 
-/* How much runs differ, cautiously guessed from the scatter within one. */
-double shift_guess(double scatter);
+/* From the first group to the second, by a model with a random effect for each run. */
+struct shift shift_between_runs(const struct run_groups *groups);
 
-/* On a shared host, a virtual machine's processors are moved and its neighbours change, which no
- * sample shows and a few runs in a row may not. This is the least deviation that is then assumed.
- * A ceiling depends on the processors' places most of all: two on one core halve its flops. */
-double shift_host_drift(double scatter, bool by_placing);
+/* The mean of the first group, weighted as for that. */
+double shift_level(const struct run_groups *groups);
 
-/* Between separate runs. The guess gives way to `usual_deviation`, which the device's rows show in
- * the baseline, and to the row's own if that is larger. */
-struct shift shift_between_runs(struct evidence evidence, double usual_deviation, double now);
-
-/* From the differences of rounds in which both were measured side by side. */
-struct shift shift_of_pairs(const double *differences, size_t count);
+/* From the differences of rounds in which both were measured side by side. It sorts them. */
+struct shift shift_of_pairs(double *differences, size_t count);
 
 enum trend { TREND_SAME, TREND_FASTER, TREND_SLOWER, TREND_INCONCLUSIVE };
 

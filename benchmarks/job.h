@@ -16,7 +16,8 @@ struct plan {
     size_t staging_bytes;             /* at least the longest row given to the helpers below */
     size_t spill_bytes;               /* for what the device has no room for */
     size_t most_spilled_to_memory; /* the rest goes to disk, as does what the host cannot spare */
-    struct constants constants;    /* facts of the problem for the kernels */
+    uint32_t long_buffers;      /* a bit for each that grows with the input, and has no atomics */
+    struct constants constants; /* facts of the problem for the kernels */
 };
 
 struct variant;

@@ -31,13 +31,17 @@ enum ceiling {
     CEILING_MATRIX_FP64,
     CEILING_MATRIX_TF32,
     CEILING_MATRIX_BF16,
-    /* These explain a result, and bind none. */
+    /* These explain a result, and may be a kernel's limit. */
     CEILING_L1,
     CEILING_L2,
     CEILING_L3,
     CEILING_NO_FMA,
     CEILING_NO_SIMD,
+    CEILING_INTEGER,
+    CEILING_SHUFFLE,
+    CEILING_LOCAL,
     CEILING_LAUNCH,
+    CEILING_QUEUE,
     CEILING_COUNT
 };
 
@@ -50,6 +54,32 @@ struct work {
     enum ceiling bandwidth; /* the one with this job's access pattern */
     double frames;          /* for a rate in frames a second too; or 0 */
 };
+
+/* What one kernel of an implementation asks of a device in one job; 0 for what is too little to
+ * matter. Each count follows from the kernel's source or its listing, never from a measurement. */
+struct demand {
+    double bytes;           /* to and from memory */
+    double working_set;     /* which decides whether a cache serves those; 0 for the job's */
+    enum ceiling bandwidth; /* the one with its access pattern */
+    double flops;
+    double instructions; /* of every kind, each counting for all lanes of its vector or warp */
+    double shuffles;     /* likewise */
+    double local_bytes, l1_bytes;
+};
+
+/* A core has about twice as many scalar units as vector ones. */
+static inline double scalar_lanes(const struct device_info *cpu) {
+    return (cpu->instruction_set == ISA_AVX512 ? 16
+            : cpu->instruction_set == ISA_AVX2 ? 8
+                                               : 4) /
+           2.0;
+}
+
+/* What a card's next kernel finds in the last cache, or leaves there unwritten. Half of it mirrors
+ * the other half. */
+static inline double bytes_left_in_cache(const struct device_info *card) {
+    return (double)card->cache_bytes / 2;
+}
 
 enum { MAX_SHAPES = 16, MAX_TIMED_FRAMES = 1024 };
 
@@ -141,6 +171,10 @@ struct bench_case {
 
     /* Called after `solve`, so it may depend on the answer. */
     struct work (*count)(const struct problem *problem, const struct variant *variant);
+
+    /* Of a kernel of `tuned`, after a job. Without it, or where it counts nothing for any kernel,
+     * the one that takes most of the time is given the job's `work`. */
+    struct demand (*demand)(struct job *job, const char *kernel);
 
     /* For a job whose `run` sets the device's `frame`: what that frame's time is charted against.
      * May be NULL. */

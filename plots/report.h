@@ -25,4 +25,5 @@ void report_winners(struct page *page, const struct report_contents *contents);
 void report_remarks(struct page *page, const struct report_contents *contents);
 void report_references(struct page *page, const struct report_contents *contents,
                        const struct stored_runs *references);
+void report_kernels(struct page *page, const struct report_contents *contents, const char *name);
 void report_case(struct page *page, const struct report_contents *contents, const char *name);

@@ -134,6 +134,8 @@ static void write_counters(struct page *page, const struct report_contents *cont
     const char *counted = "";
     size_t missing = 0;
     FOR_EACH_DETAIL (counter, &report_device_of(contents, row)->details[RUN_COUNTERS], row) {
+        if (*counter->kernel)
+            continue;
         const double each = counter->value / row->work;
         missing += isnan(each);
         if (!isnan(each))
@@ -166,6 +168,7 @@ void report_case(struct page *page, const struct report_contents *contents, cons
             write_result(page, contents, contents->rows.items[i]);
     }
     page_table_end(page);
+    report_kernels(page, contents, name);
     for (size_t i = 0; i < contents->rows.count; i++) {
         const struct stored_row *row = contents->rows.items[i];
         if (is_shown(row, name))

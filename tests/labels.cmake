@@ -22,7 +22,7 @@ set(slow
   mandelbrot/any_size machines/ ceiling_pass/ shapes/ pieces/ run/a_row_follows run/the_table_fits
   rocm/ health/the_ceilings_alone health_stand_ins/
   saved_text/ compare/paired_programs survey/ segy/ check/ together/ energy/ device/ primitives/ acoustics/
-  programs/ program_rows/ causes/a_history
+  programs/ program_rows/ causes/a_history against/ limits/each_kernel limits/every_case
   cmp/ cmp_picks/ heat/ inpaint/ jitter/ jitter_captures/ mjpeg/ surf/)
 
 execute_process(COMMAND ${program} --list OUTPUT_VARIABLE listing COMMAND_ERROR_IS_FATAL ANY)

@@ -5,6 +5,7 @@
 #include "backends/cuda/blas.h"
 #include "backends/cuda/compile.h"
 #include "backends/cuda/discovery.h"
+#include "backends/cuda/profiler.h"
 #include "backends/cuda/tracer.h"
 #include "base/clock.h"
 
@@ -84,12 +85,14 @@ static void cuda_close(struct device *device) {
 }
 
 static bool cuda_allocate(struct device *device, struct buffer *buffer) {
-    return check(device, "allocate", cuda.allocate(&buffer->handle, buffer->bytes));
+    return check(
+        device, "allocate",
+        (buffer->is_on_host ? cuda.allocate_host : cuda.allocate)(&buffer->handle, buffer->bytes));
 }
 
 static void cuda_release(struct device *device, struct buffer *buffer) {
     (void)device;
-    cuda.release(buffer->handle);
+    (buffer->is_on_host ? cuda.release_host : cuda.release)(buffer->handle);
 }
 
 static bool cuda_allocate_host(struct device *device, struct host_buffer *buffer) {
@@ -234,6 +237,12 @@ static bool cuda_read_times(struct device *device, size_t command, struct comman
     return read;
 }
 
+static bool cuda_count_kernels(struct device *device, const struct kernel_counting *counting,
+                               struct error *error) {
+    return profiler_count(context_of(device)->primary, context_of(device)->card.device, counting,
+                          error);
+}
+
 static bool cuda_reaches(struct device *device, const struct device *peer) {
     (void)device; /* its context is the current one */
     return cuda.peer_enable(context_of(peer)->primary, 0) == 0;
@@ -280,6 +289,7 @@ const struct backend cuda_backend = {
     .read_times = cuda_read_times,
     .start_tracer = tracer_start,
     .stop_tracer = tracer_stop,
+    .count_kernels = cuda_count_kernels,
     .reaches = cuda_reaches,
     .copy_from = cuda_copy_from,
 };

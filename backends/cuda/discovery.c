@@ -95,6 +95,7 @@ static void describe(const struct cuda_card *card, struct device_info *info) {
 
     info->uses_host_memory = attribute(device, CUDA_INTEGRATED) != 0;
     info->has_fp64 = true;
+    info->reaches_host_memory = true;
     struct error lack = {"a card before Ampere has no such matrix units"};
     info->has_blas = card->architecture >= 80 && blas_load(&lack);
     info->why_no_blas = lack.message;

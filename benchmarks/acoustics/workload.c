@@ -2,6 +2,7 @@
 #include "benchmarks/workload.h"
 
 #include "base/sizes.h"
+#include "base/text.h"
 #include "benchmarks/acoustics/listening.h"
 #include "benchmarks/formats/npy.h"
 
@@ -16,6 +17,14 @@ static struct work count(const struct problem *problem, const struct variant *va
     const bool is_one_pass = acoustics_is_fused(variant) && updates > cells;
     return (struct work){updates, 7 * updates, is_one_pass ? 17 * cells : 13 * updates, 9 * cells,
                          CEILING_UPDATE};
+}
+
+/* The probes and the slice move next to nothing. */
+static struct demand demand(struct job *job, const char *kernel) {
+    const struct work work = count(job->problem, job->variant);
+    return text_equal(kernel, "acoustics_tuned")
+               ? (struct demand){work.bytes, 0, work.bandwidth, work.flops}
+               : (struct demand){0};
 }
 
 static int result_field(const struct job *job) {
@@ -132,6 +141,7 @@ static const struct bench_case cases[] = {{
     .release = acoustics_release,
     .solve = acoustics_solve,
     .count = count,
+    .demand = demand,
     .plan = acoustics_plan,
     .reset = acoustics_reset,
     .run = acoustics_run,

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "benchmarks/cmp/arguments.h"
 #include "benchmarks/cmp/check.h"
+#include "benchmarks/cmp/demand.h"
 #include "benchmarks/cmp/keys.h"
 #include "benchmarks/cmp/outputs.h"
 #include "benchmarks/cmp/reference.h"
@@ -246,6 +247,7 @@ static const struct bench_case cases[] = {{
     .release = cmp_release,
     .solve = cmp_solve,
     .count = count,
+    .demand = cmp_demand,
     .plan = plan,
     .reset = reset,
     .run = run,

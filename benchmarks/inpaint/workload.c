@@ -8,6 +8,7 @@
 #include "base/sizes.h"
 #include "base/text.h"
 #include "benchmarks/inpaint/arguments.h"
+#include "benchmarks/inpaint/demand.h"
 #include "benchmarks/inpaint/keys.h"
 #include "benchmarks/inpaint/outputs.h"
 #include "benchmarks/inpaint/photo.h"
@@ -241,6 +242,7 @@ static const struct bench_case cases[] = {{
     .release = inpaint_release,
     .solve = inpaint_solve,
     .count = count,
+    .demand = inpaint_demand,
     .plan = plan,
     .reset = reset,
     .run = run,

@@ -38,6 +38,7 @@ void jitter_plan(const struct problem *problem, const struct variant *variant,
     const size_t longest_scan = size_max(words, HISTOGRAM_LENGTH + tile_count(problem));
     size_t *bytes = plan->buffer_bytes;
     plan_rows(plan, sample_rows(problem));
+    plan->long_buffers = 1U << SAMPLES | 1U << PLACES | 1U << TIMES | 1U << GAPS | 1U << ERRORS;
     bytes[DRAWN] = JITTER_DRAWN * sizeof(float);
     bytes[FINDINGS] = sizeof(struct jitter_findings);
     bytes[HISTOGRAMS] = (HISTOGRAM_LENGTH + tile_count(problem)) * sizeof(uint32_t);

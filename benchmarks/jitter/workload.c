@@ -5,6 +5,7 @@
 #include "benchmarks/workload.h"
 
 #include "base/sizes.h"
+#include "benchmarks/jitter/demand.h"
 #include "benchmarks/jitter/outputs.h"
 
 extern const struct kernel_source jitter_kernels;
@@ -63,6 +64,7 @@ static const struct bench_case cases[] = {{
     .release = jitter_release,
     .solve = jitter_solve,
     .count = count,
+    .demand = jitter_demand,
     .plan = jitter_plan,
     .reset = jitter_reset,
     .run = jitter_run,

@@ -4,6 +4,7 @@
 #include "base/sizes.h"
 #include "base/text.h"
 #include "benchmarks/mandelbrot/arguments.h"
+#include "benchmarks/mandelbrot/demand.h"
 #include "benchmarks/mandelbrot/keys.h"
 #include "benchmarks/mandelbrot/reference.h"
 #include "benchmarks/save.h"
@@ -138,8 +139,8 @@ static const struct variant variants[] = {
 #define MANDELBROT_CASE                                                                            \
     .version = 1, .unit = "iterations", .counts_by_answer = true, .parameters = parameters,        \
     .variants = variants, .kernels = &mandelbrot_kernels, .define = define,                        \
-    .solve = mandelbrot_solve, .count = count, .plan = plan, .reset = reset, .run = run,           \
-    .compare = compare, .sketch = sketch, .save = save
+    .solve = mandelbrot_solve, .count = count, .demand = mandelbrot_demand, .plan = plan,          \
+    .reset = reset, .run = run, .compare = compare, .sketch = sketch, .save = save
 
 static const struct bench_case cases[] = {
     {.name = "mandelbrot",

@@ -52,17 +52,24 @@ static void transform_rows(double in[8][8], double out[8][8]) {
     }
 }
 
-void mjpeg_check_mcu(const struct problem *problem, size_t frame, size_t mcu,
-                     const struct quantised_mcu *found, struct deviation *deviation) {
+void mjpeg_transform_mcu(const struct problem *problem, size_t frame, size_t mcu,
+                         double blocks[MJPEG_MCU_BLOCKS][8][8]) {
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, make_cosines);
-    const struct movie *movie = problem->data;
-    double blocks[MJPEG_MCU_BLOCKS][8][8];
     convert(problem, frame, mcu, blocks);
     for (int block = 0; block < MJPEG_MCU_BLOCKS; block++) {
         double half_done[8][8];
         transform_rows(blocks[block], half_done);
         transform_rows(half_done, blocks[block]);
+    }
+}
+
+void mjpeg_check_mcu(const struct problem *problem, size_t frame, size_t mcu,
+                     const struct quantised_mcu *found, struct deviation *deviation) {
+    const struct movie *movie = problem->data;
+    double blocks[MJPEG_MCU_BLOCKS][8][8];
+    mjpeg_transform_mcu(problem, frame, mcu, blocks);
+    for (int block = 0; block < MJPEG_MCU_BLOCKS; block++) {
         for (int i = 0; i < 64; i++) {
             const double step = movie->tables.steps[block >= 4][i];
             deviation_note(deviation,

@@ -3,6 +3,7 @@
 
 #include "base/sizes.h"
 #include "base/text.h"
+#include "benchmarks/mjpeg/demand.h"
 #include "benchmarks/mjpeg/keys.h"
 #include "benchmarks/mjpeg/movie.h"
 #include "benchmarks/mjpeg/outputs.h"
@@ -50,6 +51,7 @@ static void plan(const struct problem *problem, const struct variant *variant,
     const size_t segments = layout->all_segments;
     plan_rows(plan, frame_rows(problem));
     plan_rows(plan, table_rows);
+    plan->long_buffers = 1U << MJPEG_FRAMES_BUFFER | 1U << MJPEG_SLOTS | 1U << MJPEG_STREAMS;
     if (stops_at_dct(variant) || is_naive(variant))
         plan_rows(plan, mjpeg_coefficient_rows(problem));
     if (stops_at_dct(variant))
@@ -215,6 +217,7 @@ static const struct bench_case cases[] = {{
     .release = mjpeg_release,
     .solve = mjpeg_load,
     .count = count,
+    .demand = mjpeg_demand,
     .plan = plan,
     .reset = reset,
     .run = run,

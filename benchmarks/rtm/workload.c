@@ -3,6 +3,7 @@
 #include "benchmarks/workload.h"
 
 #include "base/sizes.h"
+#include "benchmarks/rtm/demand.h"
 #include "benchmarks/rtm/noise.h"
 #include "benchmarks/rtm/shot_driver.h"
 #include "benchmarks/rtm/shot_plan.h"
@@ -193,8 +194,9 @@ static bool define_shot(struct problem *problem, struct error *error) {
 #define STENCIL_CASE                                                                               \
     .version = 1, .unit = "points", .steps_in_use = 12000, .tolerance = 2e-6,                      \
     .parameters = stencil_parameters, .kernels = &rtm_kernels, .define = noise_define,             \
-    .solve = noise_solve, .count = stencil_count, .plan = stencil_plan, .reset = stencil_reset,    \
-    .run = stencil_run, .compare = stencil_compare, .sketch = stencil_sketch, .save = stencil_save
+    .solve = noise_solve, .count = stencil_count, .demand = rtm_demand, .plan = stencil_plan,      \
+    .reset = stencil_reset, .run = stencil_run, .compare = stencil_compare,                        \
+    .sketch = stencil_sketch, .save = stencil_save
 
 static const struct bench_case cases[] = {
     {.name = "rtm-iso",
@@ -233,6 +235,7 @@ static const struct bench_case cases[] = {
      .release = shot_release,
      .solve = shot_solve,
      .count = shot_count,
+     .demand = rtm_demand,
      .plan = shot_plan,
      .reset = shot_reset,
      .run = shot_run,

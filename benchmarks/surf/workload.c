@@ -7,6 +7,7 @@
 
 #include "base/sizes.h"
 #include "benchmarks/primitives/primitives.h"
+#include "benchmarks/surf/demand.h"
 #include "benchmarks/surf/keys.h"
 #include "benchmarks/surf/outputs.h"
 #include "benchmarks/surf/scene.h"
@@ -73,6 +74,7 @@ static void plan(const struct problem *problem, const struct variant *variant,
     const size_t frames = scene->footage.frames;
     size_t *bytes = plan->buffer_bytes;
     plan_rows(plan, pixel_rows(scene));
+    plan->long_buffers = 1U << PIXELS | 1U << POINTS | 1U << DESCRIPTORS;
     bytes[LAYOUT] = sizeof scene->layout;
     bytes[INTEGRAL] = sizeof(uint32_t) * slots * frame.pitch * (frame.height + 1);
     bytes[BAND_SUMS] = sizeof(uint16_t) * frame.width * size_divide_up(frame.height, SURF_BAND);
@@ -280,6 +282,7 @@ static const struct bench_case cases[] = {{
     .release = surf_release,
     .solve = surf_solve,
     .count = count,
+    .demand = surf_demand,
     .points_in_frame = points_in_frame,
     .plan = plan,
     .reset = reset,

@@ -19,6 +19,16 @@ struct ceiling_arguments {
     float factor, addend; /* both 1, which the compiler must not know */
 };
 
+/* Of `integer`, `shuffle` and `local`. */
+struct word_arguments {
+    uint32_t elements, iterations;
+    uint32_t addend, zero; /* which the compiler must not know */
+};
+
+/* A GPU's group for those, and each thread's words. */
+#define WORD_GROUP 256
+#define WORD_ITEMS 16
+
 /* Of the memory test. */
 struct pattern_arguments {
     uint32_t words, buffer;

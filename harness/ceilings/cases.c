@@ -9,6 +9,7 @@
 #include "harness/ceilings/keys.h"
 #include "harness/ceilings/latency.h"
 #include "harness/ceilings/matrices.h"
+#include "harness/ceilings/words.h"
 
 #include <string.h>
 
@@ -282,6 +283,18 @@ static bool define_nothing(struct problem *problem, struct error *error) {
     .solve = solve, .count = matrix_count, .plan = matrix_plan, .reset = matrix_reset,             \
     .run = matrix_run, .compare = matrix_compare
 
+#define WORDS(its_name, its_unit, its_variants)                                                    \
+    .name = (its_name), .version = 1, .unit = (its_unit), .parameters = word_parameters,           \
+    .variants = (its_variants), .kernels = &ceilings_kernels, .define = define, .solve = solve,    \
+    .count = word_count, .plan = word_plan, .reset = word_reset, .run = word_run,                  \
+    .compare = word_compare
+
+#define LAUNCHES(its_name)                                                                         \
+    .name = (its_name), .version = 1, .unit = "launches", .parameters = for_memory,                \
+    .variants = latency_variants, .kernels = &ceilings_kernels, .define = define, .solve = solve,  \
+    .count = latency_count, .plan = latency_plan, .reset = latency_reset, .run = latency_run,      \
+    .compare = latency_compare
+
 const struct bench_case ceiling_cases[CEILING_COUNT] = {
     [CEILING_READ] = {CEILING("read", "B", for_memory, reading)},
     [CEILING_COPY] = {CEILING("copy", "B", for_memory, copying)},
@@ -299,17 +312,9 @@ const struct bench_case ceiling_cases[CEILING_COUNT] = {
     [CEILING_L3] = {CACHE("l3")},
     [CEILING_NO_FMA] = {CEILING("fp32-no-fma", "FLOP", for_fp64, computing)},
     [CEILING_NO_SIMD] = {CEILING("fp32-no-simd", "FLOP", for_scalars, computing_on_cpus)},
-    [CEILING_LAUNCH] = {.name = "launch",
-                        .version = 1,
-                        .unit = "launches",
-                        .parameters = for_memory,
-                        .variants = latency_variants,
-                        .kernels = &ceilings_kernels,
-                        .define = define,
-                        .solve = solve,
-                        .count = latency_count,
-                        .plan = latency_plan,
-                        .reset = latency_reset,
-                        .run = latency_run,
-                        .compare = latency_compare},
+    [CEILING_INTEGER] = {WORDS("integer", "OP", word_variants)},
+    [CEILING_SHUFFLE] = {WORDS("shuffle", "OP", word_variants)},
+    [CEILING_LOCAL] = {WORDS("local", "B", local_variants)},
+    [CEILING_LAUNCH] = {LAUNCHES("launch")},
+    [CEILING_QUEUE] = {LAUNCHES("queue")},
 };

@@ -4,6 +4,7 @@
  * stretches of a share at once, and prefetch AHEAD bytes along each. */
 #include "backends/cpu/simd.h"
 #include "harness/ceilings/arguments.h"
+#include "harness/ceilings/cpu_chains.h"
 #include "harness/ceilings/cpu_matrices.h"
 #include "harness/ceilings/keys.h"
 
@@ -144,80 +145,6 @@ static void ceiling_triad(const struct cpu_call *call) {
     simd_stream_fence();
 }
 
-/* Enough independent chains to fill two pipes of six stages, and more where registers allow. */
-enum { CHAINS = VECTOR_REGISTERS * 3 / 4 };
-
-enum link { FUSED_FP32, FUSED_FP64, ADDITION };
-
-KERNEL_INLINE vf32 extend(vf32 value, const struct ceiling_arguments arguments, enum link link) {
-    if (link == FUSED_FP64)
-        return (vf32)((vf64)value * (double)arguments.factor + (double)arguments.addend);
-    return link == ADDITION ? value + arguments.addend
-                            : value * arguments.factor + arguments.addend;
-}
-
-KERNEL_INLINE void run_chains(const struct cpu_call *call, enum link link) {
-    const struct ceiling_arguments arguments = *(const struct ceiling_arguments *)call->arguments;
-    const size_t vectors = arguments.elements * (link == FUSED_FP64 ? 8 : 4) / VECTOR_BYTES;
-    const size_t tasks = size_divide_up(vectors, CHAINS);
-    for (size_t first; (first = cpu_next_task(call, tasks) * CHAINS) < vectors;) {
-        vf32 chains[CHAINS];
-        UNROLL
-        for (int i = 0; i < CHAINS; i++)
-            chains[i] = ((const vf32 *)call->buffers[0])[first + i];
-        for (uint32_t done = 0; done < arguments.iterations; done += 2) {
-            UNROLL
-            for (int i = 0; i < CHAINS; i++)
-                chains[i] = extend(extend(chains[i], arguments, link), arguments, link);
-        }
-        UNROLL
-        for (int i = 0; i < CHAINS; i++)
-            ((vf32 *)call->buffers[1])[first + i] = chains[i];
-    }
-}
-
-/* Keeps the compiler from making vectors of the chains. */
-KERNEL_INLINE float kept_scalar(float value) {
-#if defined(__x86_64__)
-    __asm__("" : "+v"(value));
-#elif defined(__aarch64__)
-    __asm__("" : "+w"(value));
-#else
-    __asm__("" : "+g"(value));
-#endif
-    return value;
-}
-
-static void run_scalar_chains(const struct cpu_call *call) {
-    const struct ceiling_arguments arguments = *(const struct ceiling_arguments *)call->arguments;
-    const struct range share = cpu_share(call, arguments.elements / CHAINS);
-    for (size_t first = share.begin * CHAINS; first < share.end * CHAINS; first += CHAINS) {
-        float chains[CHAINS];
-        UNROLL
-        for (int i = 0; i < CHAINS; i++)
-            chains[i] = ((const float *)call->buffers[0])[first + i];
-        for (uint32_t done = 0; done < arguments.iterations; done++) {
-            UNROLL
-            for (int i = 0; i < CHAINS; i++)
-                chains[i] = kept_scalar(chains[i] * arguments.factor + arguments.addend);
-        }
-        UNROLL
-        for (int i = 0; i < CHAINS; i++)
-            ((float *)call->buffers[1])[first + i] = chains[i];
-    }
-}
-
-static void ceiling_flops(const struct cpu_call *call) {
-    if (call->constants[KEY_NO_SIMD])
-        run_scalar_chains(call);
-    else if (call->constants[KEY_NO_FMA])
-        run_chains(call, ADDITION);
-    else if (call->constants[KEY_FP64])
-        run_chains(call, FUSED_FP64);
-    else
-        run_chains(call, FUSED_FP32);
-}
-
 static void pattern_write(const struct cpu_call *call) {
     const struct pattern_arguments arguments = *(const struct pattern_arguments *)call->arguments;
     const struct range share = cpu_share(call, arguments.words);
@@ -244,6 +171,8 @@ CPU_KERNELS = {{"ceiling_read", ceiling_read},
                {"pattern_write", pattern_write},
                {"pattern_check", pattern_check},
                {"ceiling_flops", ceiling_flops},
+               {"ceiling_integer", ceiling_integer},
+               {"ceiling_shuffle", ceiling_shuffle},
                {"ceiling_launch", ceiling_launch},
                {"ceiling_matrices", ceiling_matrices},
                {0}};

@@ -1,6 +1,7 @@
 /* The ceilings on a GPU. Constants: FP64, NO_FMA, GROUP, ITEMS (vectors or chains for each thread).
  */
 #include "harness/ceilings/arguments.h"
+#include "harness/ceilings/words.cl"
 
 #if FP64
 typedef double real;

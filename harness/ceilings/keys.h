@@ -10,5 +10,7 @@ enum {
     KEY_PARTS,
     KEY_AHEAD,
     KEY_STREAM,
-    KEY_ENGINE
+    KEY_ENGINE,
+    KEY_MIXED,
+    KEY_SHORT
 };

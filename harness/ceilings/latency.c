@@ -1,6 +1,7 @@
 #include "harness/ceilings/latency.h"
 
 #include "harness/ceilings/caches.h"
+#include "harness/ceilings/cases.h"
 #include "harness/ceilings/keys.h"
 
 static const struct rows counter = {0, 1, sizeof(uint32_t)};
@@ -30,7 +31,8 @@ void latency_run(struct job *job) {
                (struct launch){.kernel = "ceiling_launch",
                                .groups = 1,
                                .group_size = job_constant(job, KEY_GROUP)});
-    device_finish(job->device);
+    if (job->problem->bench == &ceiling_cases[CEILING_LAUNCH])
+        device_finish(job->device);
 }
 
 void latency_compare(struct job *job, struct deviation *deviation) {

@@ -1,4 +1,5 @@
-/* The driver of the `launch` ceiling: one kernel that does next to nothing, and the wait for it. */
+/* The driver of `queue`, one kernel that does next to nothing, and of `launch`, which waits for it.
+ */
 #pragma once
 
 #include "benchmarks/workload.h"

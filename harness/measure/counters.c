@@ -24,22 +24,52 @@ static const struct planned_counter *find(const struct counter_plan *plan, const
     return NULL;
 }
 
-bool counters_choose(struct counter_plan *plan, const char *names, struct error *error) {
-    *plan = (struct counter_plan){.chosen = names != NULL};
-    if (names && text_equal(names, "none"))
+/* Memory traffic, cache hits, occupancy and issue rate; and what a kernel's limit counts. */
+static const char usual_metrics[] =
+    "dram__bytes.sum,lts__t_sector_hit_rate.pct,l1tex__t_sector_hit_rate.pct,"
+    "sm__warps_active.avg.pct_of_peak_sustained_active,"
+    "smsp__issue_active.avg.pct_of_peak_sustained_active,smsp__inst_executed.sum,"
+    "l1tex__t_bytes.sum,l1tex__data_pipe_lsu_wavefronts_mem_shared.sum";
+
+/* NVIDIA's names have two underscores after the unit. */
+static bool add_counter(struct counter_plan *plan, const char *name, struct error *error) {
+    const bool is_metric = strstr(name, "__") != NULL;
+    bool known = !*name || find(plan, name);
+    for (size_t i = 0; i < plan->metric_count; i++)
+        known |= text_equal(plan->metrics[i], name);
+    if (known)
         return true;
-    for (const char *next = names ? names : usual_events; *next; next += strspn(next, ", ")) {
-        struct planned_counter counter = {0};
-        const size_t length = strcspn(next, ", ");
-        counter.event = text_format("%.*s", (int)length, next);
-        next += length;
-        if (length == 0 || find(plan, counter.event))
-            continue;
-        if (plan->count == MAX_COUNTERS)
-            return FAIL(error, "--counters names more than %d events; give fewer", MAX_COUNTERS);
-        plan->items[plan->count++] = counter;
-    }
+    if ((is_metric ? plan->metric_count : plan->count) == MAX_COUNTERS)
+        return FAIL(error, "--counters names more than %d events; give fewer", MAX_COUNTERS);
+    if (is_metric)
+        plan->metrics[plan->metric_count++] = name;
+    else
+        plan->items[plan->count++] = (struct planned_counter){name};
     return true;
+}
+
+static bool add_counters(struct counter_plan *plan, const char *names, struct error *error) {
+    bool added = true;
+    for (const char *next = names; added && *next; next += strspn(next, ", ")) {
+        const size_t length = strcspn(next, ", ");
+        added = add_counter(plan, text_format("%.*s", (int)length, next), error);
+        next += length;
+    }
+    return added;
+}
+
+bool counters_choose(struct counter_plan *plan, const char *names, struct error *error) {
+    *plan = (struct counter_plan){0};
+    if (!names)
+        return add_counters(plan, usual_events, error);
+    if (text_equal(names, "none"))
+        return true;
+    plan->metrics[plan->metric_count++] = "gpu__time_duration.sum";
+    if (!text_equal(names, "usual") && !add_counters(plan, names, error))
+        return false;
+    plan->chosen = plan->count > 0;
+    return (plan->chosen || add_counters(plan, usual_events, error)) &&
+           (plan->metric_count > 1 || add_counters(plan, usual_metrics, error));
 }
 
 /* Other components, such as rapl:::, and events bound to a processor, count the whole machine. */

@@ -14,6 +14,8 @@ struct counter_plan {
         size_t pass;       /* from 1; 0 if it cannot be counted */
         const char *cause; /* why not */
     } items[MAX_COUNTERS];
+    size_t metric_count; /* for the kernels of a card; 0 unless the user chose counters */
+    const char *metrics[MAX_COUNTERS];
     const char *library;
     struct error missing; /* why nothing, or no hardware event, can be counted; or empty */
 };

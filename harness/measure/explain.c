@@ -125,6 +125,9 @@ void explain_row(const struct task *task, struct prepared_job *prepared, struct 
         job_reset(prepared);
     if (!check_serves_as_timeline(task, outcome))
         record_timeline(task, prepared, outcome);
+    /* A rank has only a part of the problem. */
+    if (!prepared->team && !prepared->job.device->failed)
+        profile_add_demands(&outcome->profile, &prepared->job, outcome->work);
     if (task->problem->bench->points_in_frame && !prepared->job.device->failed)
         record_frames(task, prepared, outcome);
     if (task->explanations->more && !prepared->job.device->failed)
@@ -140,4 +143,9 @@ void explain_row(const struct task *task, struct prepared_job *prepared, struct 
         !counters_measure(prepared, plan, outcome->timing.jobs_per_sample, &outcome->counts,
                           &error))
         outcome_note(outcome, FLAG_UNEXPLAINED, "PAPI failed: %s", error.message);
+    if (task->device->is_host_cpu || plan->metric_count == 0 || prepared->job.device->failed)
+        return;
+    card_counters_measure(prepared, plan, &outcome->profile, &outcome->card_counts);
+    if (outcome->card_counts.lack && text_equal(task->device->backend, "cuda"))
+        outcome_note(outcome, FLAG_UNEXPLAINED, "no counters: %s", outcome->card_counts.lack);
 }

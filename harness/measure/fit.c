@@ -7,11 +7,13 @@
 struct memory_need memory_need_of(const struct problem *problem, const struct variant *variant,
                                   const struct device_info *device) {
     const struct footprint footprint = job_footprint(problem, variant, device);
-    struct memory_need need = {.host = size_add(problem->shared_bytes, footprint.staging_bytes),
-                               .shared = problem->shared_bytes,
-                               .spill = footprint.spill_bytes,
-                               .most_spilled_to_memory = footprint.most_spilled_to_memory,
-                               .solve_spill = problem->solve_spill_bytes};
+    struct memory_need need = {
+        .host = size_add(problem->shared_bytes,
+                         size_add(footprint.staging_bytes, footprint.host_bytes)),
+        .shared = problem->shared_bytes,
+        .spill = footprint.spill_bytes,
+        .most_spilled_to_memory = footprint.most_spilled_to_memory,
+        .solve_spill = problem->solve_spill_bytes};
     if (device->uses_host_memory)
         need.host = size_add(need.host, footprint.device_bytes);
     need.host = size_max(need.host, size_add(problem->shared_bytes, problem->solve_bytes));
@@ -61,12 +63,10 @@ bool memory_fits(struct memory_need need, const struct device_info *device, size
                  struct error *error) {
     /* Drivers, page tables and the program itself take their part. */
     const size_t host_reserve = device->runs_cpu_kernels ? 32 * MIB : 256 * MIB;
-    const size_t unusable = device->memory_bytes / 32 + device->taken_bytes;
     return within(size_add(need.host, size_add(need.host / 128, host_reserve)),
                   size_add(host_available, room_for_shared(need.shared, host_available)),
                   "of host memory", error) &&
-           within(need.device, device->memory_bytes - size_min(unusable, device->memory_bytes),
-                  "of device memory", error) &&
+           within(need.device, device_usable_bytes(device), "of device memory", error) &&
            within(need.largest_buffer, device->largest_buffer_bytes, "in one buffer", error) &&
            spill_fits(need, host_available, error);
 }

@@ -134,8 +134,15 @@ static void time_jobs(struct measurement *state) {
     struct outcome *outcome = state->outcome;
     const bool bounded = task->roofs && roofs_bound(task->roofs, outcome->work,
                                                     task->problem->bench->fp64, &outcome->bound);
-    outcome->state = sample(&state->prepared, bounded ? open_roof(state, outcome->bound) : NULL,
-                            &state->sensor, task->budgets, &outcome->timing);
+    struct companions companions = {bounded ? open_roof(state, outcome->bound) : NULL};
+    if (task->has_yardsticks) {
+        companions.rates = &outcome->yardsticks;
+        yardsticks_open(&companions.yardsticks, &state->device, outcome->work.working_set,
+                        task->budgets.batch);
+    }
+    outcome->state =
+        sample(&state->prepared, &companions, &state->sensor, task->budgets, &outcome->timing);
+    yardsticks_close(&companions.yardsticks);
     job_close(&state->roof_job);
     outcome_take_median(outcome);
     if (bounded)
@@ -181,12 +188,12 @@ static void measure_prepared(struct measurement *state) {
     if (text_is_set(state->prepared.job.warning))
         outcome_note(state->outcome, FLAG_DOUBTFUL_INPUT, "%s", state->prepared.job.warning);
     const struct spill *spill = &state->prepared.job.spill;
-    if (spill->memory_bytes + spill->file_bytes > 0) {
-        text_add(&state->outcome->figures, " ", "host_bytes=%zu disk_bytes=%zu",
-                 spill->memory_bytes, spill->file_bytes);
+    const size_t host_bytes = spill->memory_bytes + state->prepared.footprint.host_bytes;
+    if (host_bytes + spill->file_bytes > 0) {
+        text_add(&state->outcome->figures, " ", "host_bytes=%zu disk_bytes=%zu", host_bytes,
+                 spill->file_bytes);
         outcome_note(state->outcome, FLAG_SPILLED, "%s went to the host's memory, and %s to disk",
-                     text_bytes((double)spill->memory_bytes),
-                     text_bytes((double)spill->file_bytes));
+                     text_bytes((double)host_bytes), text_bytes((double)spill->file_bytes));
     }
     if (state->newly_tuned && team_leads(task->team))
         tuning_cache_keep(&state->prepared.job, &state->pick);

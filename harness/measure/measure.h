@@ -32,7 +32,8 @@ struct task {
     bool lacks_earlier_pick;   /* one was asked for */
     const struct roofs *roofs; /* or NULL */
     bool roof_fits;            /* there is memory to sample the binding ceiling beside the job */
-    const char *save_folder;   /* or NULL */
+    bool has_yardsticks;
+    const char *save_folder;                 /* or NULL */
     const struct explanations *explanations; /* or NULL */
     const char *sweep;                       /* that added this row; or NULL */
     const char *name;                        /* in place of the case's; or NULL */

@@ -6,9 +6,11 @@
 
 static void forget_timings(struct outcome *outcome) {
     outcome->timing = (struct timing){0};
+    outcome->yardsticks = (struct yardstick_rates){0};
     outcome->profile.count = outcome->profile.command_count = outcome->counts.jobs = 0;
     outcome->state = (struct watched){NAN, NAN, NAN, NAN, NAN};
     outcome->energy = (struct energy){NAN, NAN, NAN, "", ""};
+    outcome->card_counts = (struct card_counts){0};
     outcome->speedup = NAN;
     outcome->phases = (struct phases){NAN, NAN, NAN, NAN};
     outcome->seconds = outcome->trace_overhead = (struct estimate){NAN, NAN, NAN};

@@ -1,7 +1,7 @@
 /* What is known of one row. Plain data, so that it can come back from a child. */
 #pragma once
 
-#include "harness/measure/counters.h"
+#include "harness/measure/card_counters.h"
 #include "harness/measure/energy.h"
 #include "harness/measure/profile.h"
 #include "harness/measure/tuner.h"
@@ -24,6 +24,7 @@ struct outcome {
     double error;
     struct work work;
     struct timing timing;
+    struct yardstick_rates yardsticks;
     struct estimate seconds;
     double upload_seconds, download_seconds, streamed_seconds;
     enum ceiling bound;
@@ -33,6 +34,7 @@ struct outcome {
     struct energy energy;
     struct counts counts;
     struct profile profile;
+    struct card_counts card_counts;
     struct estimate trace_overhead; /* as a share of the job's time */
     struct phases {
         double pack, exchange, unpack, compute;

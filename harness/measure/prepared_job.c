@@ -19,24 +19,45 @@ static struct plan plan_of(const struct problem *problem, const struct variant *
     return plan;
 }
 
-static struct footprint footprint_of(const struct plan *plan) {
+/* The user's own video or capture may outgrow a card. Its long buffers then stay in the host's
+ * memory, and kernels reach them over the link. The later ones go first, as less of them is used.
+ */
+static uint32_t buffers_on_host(const struct plan *plan, const struct problem *problem,
+                                const struct device_info *device) {
+    if (!device->reaches_host_memory || text_equal(problem->size_name, size_names[problem->size]))
+        return 0;
+    size_t bytes = 0;
+    for (size_t i = 0; i < MAX_BUFFERS; i++)
+        bytes = size_add(bytes, size_add(plan->buffer_bytes[i], GUARD_BYTES));
+    uint32_t on_host = 0;
+    for (size_t i = MAX_BUFFERS; i-- > 0 && bytes > device_usable_bytes(device);) {
+        on_host |= plan->long_buffers & 1U << i;
+        bytes -= on_host >> i & 1 ? plan->buffer_bytes[i] : 0;
+    }
+    return on_host;
+}
+
+static struct footprint footprint_of(const struct plan *plan, uint32_t on_host) {
     struct footprint footprint = {.spill_bytes = plan->spill_bytes,
                                   .most_spilled_to_memory = plan->most_spilled_to_memory};
     for (size_t i = 0; i < MAX_BUFFERS; i++) {
         const size_t bytes =
             plan->buffer_bytes[i] ? size_add(plan->buffer_bytes[i], GUARD_BYTES) : 0;
-        footprint.device_bytes = size_add(footprint.device_bytes, bytes);
-        footprint.largest_buffer_bytes = size_max(footprint.largest_buffer_bytes, bytes);
+        size_t *total = on_host >> i & 1 ? &footprint.host_bytes : &footprint.device_bytes;
+        *total = size_add(*total, bytes);
+        if (total == &footprint.device_bytes)
+            footprint.largest_buffer_bytes = size_max(footprint.largest_buffer_bytes, bytes);
     }
-    footprint.staging_bytes =
-        size_max(plan->staging_bytes, size_min(footprint.largest_buffer_bytes, SLAB_BYTES));
+    footprint.staging_bytes = size_max(
+        plan->staging_bytes,
+        size_min(size_max(footprint.largest_buffer_bytes, footprint.host_bytes), SLAB_BYTES));
     return footprint;
 }
 
 struct footprint job_footprint(const struct problem *problem, const struct variant *variant,
                                const struct device_info *device) {
     const struct plan plan = plan_of(problem, variant, device);
-    return footprint_of(&plan);
+    return footprint_of(&plan, buffers_on_host(&plan, problem, device));
 }
 
 void job_open(struct prepared_job *prepared, struct device *device, const struct problem *problem,
@@ -47,13 +68,15 @@ void job_open(struct prepared_job *prepared, struct device *device, const struct
                               .activity = activity};
     prepared->job.planned_bytes = prepared->plan.buffer_bytes;
     activity_note(activity, "allocating");
+    const uint32_t on_host = buffers_on_host(&prepared->plan, problem, device->info);
+    prepared->footprint = footprint_of(&prepared->plan, on_host);
     for (size_t i = 0; i < MAX_BUFFERS; i++) {
         if (prepared->plan.buffer_bytes[i])
-            device_allocate(device, size_add(prepared->plan.buffer_bytes[i], GUARD_BYTES),
-                            &prepared->job.buffers[i]);
+            (on_host >> i & 1 ? device_allocate_on_host : device_allocate)(
+                device, size_add(prepared->plan.buffer_bytes[i], GUARD_BYTES),
+                &prepared->job.buffers[i]);
     }
-    device_allocate_host(device, footprint_of(&prepared->plan).staging_bytes,
-                         &prepared->job.staging);
+    device_allocate_host(device, prepared->footprint.staging_bytes, &prepared->job.staging);
     const struct plan *plan = &prepared->plan;
     if (plan->spill_bytes > 0 && !device->failed)
         device->failed = !spill_open(

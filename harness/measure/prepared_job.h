@@ -5,21 +5,23 @@
 #include "benchmarks/workload.h"
 #include "harness/measure/team.h"
 
-struct prepared_job {
-    struct job job;
-    struct plan plan;
-    struct activity *activity; /* may be NULL */
-    size_t jobs_since_reset;
-    struct timeline *check_timeline; /* checks are recorded in it, if it is not NULL */
-    const struct team *team;         /* or NULL; its members make every call below together */
-};
-
 /* The memory that a job would take. */
 struct footprint {
     size_t device_bytes;
     size_t largest_buffer_bytes;
+    size_t host_bytes;    /* of buffers that the device has no room for */
     size_t staging_bytes; /* on the host */
     size_t spill_bytes, most_spilled_to_memory;
+};
+
+struct prepared_job {
+    struct job job;
+    struct plan plan;
+    struct footprint footprint;
+    struct activity *activity; /* may be NULL */
+    size_t jobs_since_reset;
+    struct timeline *check_timeline; /* checks are recorded in it, if it is not NULL */
+    const struct team *team;         /* or NULL; its members make every call below together */
 };
 
 struct footprint job_footprint(const struct problem *problem, const struct variant *variant,

@@ -53,6 +53,25 @@ void profile_add_job(struct profile *profile, const struct timeline *timeline) {
     }
 }
 
+void profile_add_demands(struct profile *profile, struct job *job, struct work work) {
+    const struct bench_case *bench = job->problem->bench;
+    struct profile_entry *longest = NULL;
+    double seconds = 0;
+    bool is_counted = false;
+    for (struct profile_entry *entry = profile->entries; entry < profile->entries + profile->count;
+         entry++) {
+        if (entry->phase != PHASE_JOB)
+            continue;
+        seconds += entry->seconds;
+        longest = !longest || entry->seconds > longest->seconds ? entry : longest;
+        if (entry->bytes == 0 && bench->demand && text_equal(job->variant->name, "tuned"))
+            entry->demand = bench->demand(job, entry->name);
+        is_counted |= entry->demand.bytes > 0 || entry->demand.instructions > 0;
+    }
+    if (!is_counted && longest && longest->seconds > 0.9 * seconds)
+        longest->demand = (struct demand){work.bytes, 0, work.bandwidth, work.flops};
+}
+
 void profile_add_frames(struct profile *profile, const struct timeline *timeline,
                         const struct problem *problem) {
     double start = timeline->count > 0 ? timeline->commands[0].times.started : 0;

@@ -17,6 +17,7 @@ struct profile {
         double bytes, seconds;
         double waiting; /* from being queued to starting */
         double idle;    /* the device's, just before these calls */
+        struct demand demand;
     } entries[MAX_PROFILE_ENTRIES];
 
     size_t command_count; /* the job's first ones */
@@ -34,6 +35,9 @@ struct profile {
 };
 
 void profile_add_job(struct profile *profile, const struct timeline *timeline);
+
+/* Once the job's kernels are in it. */
+void profile_add_demands(struct profile *profile, struct job *job, struct work work);
 
 void profile_add_frames(struct profile *profile, const struct timeline *timeline,
                         const struct problem *problem);

@@ -45,9 +45,9 @@ static size_t element_count(const struct device_info *device, enum ceiling ceili
         return 0;
     if (is_cache(ceiling))
         return cache_bytes(device, ceiling - CEILING_L1) / sizeof(float);
-    if (ceiling == CEILING_LAUNCH)
+    if (ceiling == CEILING_LAUNCH || ceiling == CEILING_QUEUE)
         return CEILING_BLOCK;
-    if (!ceiling_counts_flops(ceiling))
+    if (!ceiling_counts_flops(ceiling) && (ceiling < CEILING_INTEGER || ceiling > CEILING_LOCAL))
         return size_round_up(array_bytes(device, ceiling) / sizeof(float), CEILING_BLOCK);
     /* Several full waves of threads on every compute unit, or many tasks for every CPU thread. */
     return (size_t)device->units * CEILING_BLOCK * (device->runs_cpu_kernels ? 1 : 2);

@@ -51,16 +51,17 @@ bool has_enough_turns(const struct samples *samples) {
 
 static void sample_in_turns(struct prepared_job *prepared, struct timing *timing) {
     while (!has_enough_turns(&timing->job) && !prepared->job.device->failed) {
-        turn_pass(prepared->activity);
+        turn_pass_with_threads(prepared->activity);
         if (timing->jobs_per_sample > 1)
             job_time(prepared, timing->jobs_per_sample / 2);
         timing->job.values[timing->job.count++] = job_time(prepared, timing->jobs_per_sample);
     }
-    turn_pass(prepared->activity);
+    turn_pass_with_threads(prepared->activity);
 }
 
-struct watched sample(struct prepared_job *prepared, struct prepared_job *roof,
+struct watched sample(struct prepared_job *prepared, struct companions *companions,
                       struct sensor *sensor, struct budgets budgets, struct timing *timing) {
+    struct prepared_job *roof = companions->roof;
     *timing = (struct timing){0};
     const size_t roof_jobs = roof ? warm_up(roof, budgets.batch) : 0;
     const double warm = run_until_warm(prepared, budgets.batch);
@@ -83,13 +84,19 @@ struct watched sample(struct prepared_job *prepared, struct prepared_job *roof,
     do {
         activity_note(prepared->activity, "sampling");
         timing->job.values[timing->job.count++] = job_time(prepared, timing->jobs_per_sample);
-        if (!roof || team_clock(prepared->team) < roof_due)
+        const bool roof_is_due = roof && team_clock(prepared->team) >= roof_due;
+        if (!roof_is_due && !companions->rates)
             continue;
         watch.paused = true;
-        const double roof_start = team_clock(prepared->team);
-        timing->roof.values[timing->roof.count++] = job_time(roof, roof_jobs);
-        /* A slow ceiling is sampled less often. What it evicted is brought back untimed. */
-        roof_due = team_clock(prepared->team) + 0.5 * (team_clock(prepared->team) - roof_start);
+        if (companions->rates)
+            yardsticks_sample(&companions->yardsticks, companions->rates);
+        if (roof_is_due) {
+            const double roof_start = team_clock(prepared->team);
+            timing->roof.values[timing->roof.count++] = job_time(roof, roof_jobs);
+            /* A slow ceiling is sampled less often. */
+            roof_due = team_clock(prepared->team) + 0.5 * (team_clock(prepared->team) - roof_start);
+        }
+        /* What they evicted is brought back untimed. */
         if (timing->jobs_per_sample > 1)
             job_time(prepared, 1);
         watch.paused = false;

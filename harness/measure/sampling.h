@@ -4,6 +4,7 @@
 #include "base/statistics.h"
 #include "harness/measure/prepared_job.h"
 #include "harness/measure/watch.h"
+#include "harness/measure/yardsticks.h"
 
 /* Sampling stops once the 95 % interval is within this fraction of the median. */
 #define TARGET_SPREAD 0.01
@@ -34,6 +35,13 @@ struct timing {
     struct samples roof; /* seconds for one job of the ceiling, taken between those */
 };
 
-/* `roof` may be NULL. Returns the device's state during the job's samples. */
-struct watched sample(struct prepared_job *prepared, struct prepared_job *roof,
+/* What is timed between a job's samples. */
+struct companions {
+    struct prepared_job *roof; /* or NULL */
+    struct yardsticks yardsticks;
+    struct yardstick_rates *rates; /* of those; NULL if they are not open */
+};
+
+/* Returns the device's state during the job's samples. */
+struct watched sample(struct prepared_job *prepared, struct companions *companions,
                       struct sensor *sensor, struct budgets budgets, struct timing *timing);

@@ -122,8 +122,8 @@ struct streamed job_stream(struct prepared_job *prepared, double budget_seconds)
     struct job *job = &prepared->job;
     struct streamed streamed = {NAN, {.passed = true}};
     struct stream stream = {{fetch}, job, job->problem->bench->stream};
-    if (!stream.calls || job->device->info->runs_cpu_kernels ||
-        !text_equal(job->variant->name, "tuned"))
+    if (!stream.calls || prepared->footprint.host_bytes > 0 ||
+        job->device->info->runs_cpu_kernels || !text_equal(job->variant->name, "tuned"))
         return streamed;
     stream.items = stream.calls->items(job->problem);
     stream.whole = stream.calls->input(job->problem, (struct piece){0, stream.items});

@@ -68,7 +68,19 @@
     NEW(number, exchange_seconds, "s", "waiting for them") \
     NEW(number, unpack_seconds, "s", "unpacking them") \
     NEW(number, compute_seconds, "s", "stepping the grid") \
-    NEW(number, streamed_seconds, "s", "one job from host to host in pieces, with its copies beside its kernels")
+    NEW(number, streamed_seconds, "s", "one job from host to host in pieces, with its copies beside its kernels") \
+    YARDSTICK_COLUMNS(NEW)
+
+/* The most telling come first, for rows with too few rounds to weigh them all. */
+#define YARDSTICK_COLUMNS(NEW) \
+    NEW(number, yardstick_update, "B/s", "of a fixed job between the cpu's samples: update, over as much memory as the row") \
+    NEW(number, yardstick_short, "FLOP/s", "likewise: short chains of multiply-adds") \
+    NEW(number, yardstick_launch, "1/s", "likewise: launch") \
+    NEW(number, yardstick_mixed, "FLOP/s", "likewise: multiply-adds among loads and scalar work") \
+    NEW(number, yardstick_integer, "OP/s", "likewise: integer") \
+    NEW(number, yardstick_l1, "B/s", "likewise: l1")
+
+enum { LAUNCH_YARDSTICK = 2, YARDSTICKS = 6 };
 
 #define CEILING_COLUMNS(NEW, AGAIN) \
     AGAIN(device) AGAIN(name) \
@@ -101,6 +113,14 @@
     NEW(number, shots_per_hour, "1/h", "without the time that modelling their records took") \
     AGAIN(seconds) AGAIN(rate) AGAIN(joules) AGAIN(watts) AGAIN(energy_source)
 
+#define ROUND_COLUMNS(NEW, AGAIN) \
+    AGAIN(name) AGAIN(size) AGAIN(device) AGAIN(variant) \
+    NEW(text, kind, "", "result or ceiling") \
+    AGAIN(row) AGAIN(started) AGAIN(status) AGAIN(reason) AGAIN(flags) AGAIN(work) AGAIN(rate) \
+    AGAIN(rate_low) AGAIN(rate_high) AGAIN(samples) AGAIN(total_seconds) AGAIN(joules) \
+    AGAIN(yardstick_update) AGAIN(yardstick_short) AGAIN(yardstick_launch) AGAIN(yardstick_mixed) \
+    AGAIN(yardstick_integer) AGAIN(yardstick_l1)
+
 /* The files of details, which have several lines for one row. */
 #define OF_A_ROW(AGAIN) AGAIN(name) AGAIN(size) AGAIN(device) AGAIN(variant)
 
@@ -130,7 +150,16 @@
     NEW(number, idle_seconds, "s", "that the device stood still before them") \
     NEW(number, bytes, "B", "that it copied or filled") \
     NEW(text, phase, "", "job, input or output") \
-    AGAIN(row)
+    AGAIN(row) \
+    NEW(text, limit, "", "the ceiling that allows its counts the least speed; integer for instructions") \
+    NEW(number, limit_share, "", "the time that this ceiling allows, over its own") \
+    NEW(number, memory_bytes, "B", "counted: to and from memory, or the cache that holds them") \
+    NEW(text, memory_ceiling, "", "for those") \
+    NEW(number, flops, "FLOP", "counted") \
+    NEW(number, instructions, "", "counted, each for all lanes of its vector or warp") \
+    NEW(number, shuffles, "", "counted likewise") \
+    NEW(number, local_bytes, "B", "counted: to and from local memory") \
+    NEW(number, l1_bytes, "B", "counted: from the first cache")
 
 #define TIMELINE_COLUMNS(NEW, AGAIN) \
     OF_A_ROW(AGAIN) AGAIN(kernel) \
@@ -149,7 +178,7 @@
 
 #define COUNTER_COLUMNS(NEW, AGAIN) \
     OF_A_ROW(AGAIN) \
-    NEW(text, event, "", "as PAPI names it") \
+    NEW(text, event, "", "as PAPI names it, or for a kernel on a card as CUPTI does") \
     NEW(number, value, "", "in one job") \
     NEW(number, per_unit, "", "the value over the work") \
     NEW(text, unit, "", "of the work") \
@@ -157,7 +186,7 @@
     AGAIN(jobs) \
     NEW(text, status, "", "ok, error or unavailable") \
     NEW(text, reason, "", "why there is no value, or what to know of it") \
-    AGAIN(row)
+    AGAIN(row) AGAIN(kernel)
 
 #define LOAD_COLUMNS(NEW, AGAIN) \
     AGAIN(name) AGAIN(device) \

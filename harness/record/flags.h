@@ -50,7 +50,7 @@ enum flag_effect {
     FLAG(PART_OF_INPUT, "part-of-input", EFFECT_TOLD, \
          "the input is too large for memory, so only its first part was timed") \
     FLAG(SPILLED, "spilled", EFFECT_TOLD, \
-         "its wavefields outgrew the device, so the host's memory or disk may set the pace") \
+         "its data outgrew the device, so the host's memory or disk may set the pace") \
     FLAG(VIA_HOST, "via-host", EFFECT_NONE, \
          "two cards cannot reach each other, so the data passed through the host") \
     FLAG(FADES, "fades", EFFECT_FAULT, "it got slower during the burn-in") \

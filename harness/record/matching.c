@@ -129,10 +129,11 @@ static void add_difference(struct differences *found, const char *subject, const
 
 /* A card's link slows down while it is idle. */
 static bool changes_anyway(const char *key) {
-    return text_has_word("cases started resumed ended schedule_hash label command repeat load "
-                         "busy_processors other_work_processors stolen_processors cpu.core_speeds "
-                         "memory.available_bytes rules_run rules_batch",
-                         key) ||
+    return text_has_word(
+               "against cases started resumed ended schedule_hash label command repeat load "
+               "busy_processors other_work_processors stolen_processors cpu.core_speeds "
+               "memory.available_bytes rules_run rules_batch",
+               key) ||
            strstr(key, ".pci_speed") || strstr(key, ".before.") || strstr(key, ".after.") ||
            strstr(key, ".memory_test.");
 }

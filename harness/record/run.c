@@ -61,7 +61,8 @@ struct stored_run *stored_run_load(const char *folder, struct error *error) {
     if (read_rows(run, RUN_RESULTS, &run->results, error) &&
         read_rows(run, RUN_CEILINGS, &run->ceilings, error) &&
         read_rows(run, RUN_TOGETHER, &run->together, error) &&
-        read_rows(run, RUN_SURVEY, &run->survey, error))
+        read_rows(run, RUN_SURVEY, &run->survey, error) &&
+        read_rows(run, RUN_ROUNDS, &run->rounds, error))
         run->facts.items = lines_read(folder, RUN_MACHINE, &run->facts.count, error);
     if (!run->facts.items) {
         stored_run_free(run);
@@ -92,6 +93,7 @@ void stored_run_free(struct stored_run *run) {
     free(run->ceilings.items);
     free(run->together.items);
     free(run->survey.items);
+    free(run->rounds.items);
     free(run->devices.items);
 
     free(run);
@@ -125,6 +127,11 @@ const char *stored_device_fact(const struct stored_run *run, const char *device,
 double stored_fact_number(const struct stored_run *run, const char *key) {
     double value = 0;
     return text_to_number(stored_fact(run, key), &value) ? value : NAN;
+}
+
+bool round_is_of(const struct stored_row *round, const struct stored_row *row) {
+    return round->row == row->row && text_equal(round->name, row->name) &&
+           text_equal(round->kind, "ceiling") == (row->file == RUN_CEILINGS);
 }
 
 bool row_is_of_program(const struct stored_row *row) {

@@ -34,6 +34,7 @@ struct stored_run {
     double moment; /* of that, in seconds since 1970; NaN if it cannot be read */
     bool finished;
     struct stored_rows results, ceilings, together, survey;
+    struct stored_rows rounds; /* in which results and ceilings were measured again */
     struct {
         size_t count;
         struct stored_device {
@@ -65,6 +66,8 @@ const struct stored_device *stored_device(const struct stored_run *run, const ch
 static inline bool row_has(const struct stored_row *row, enum flag flag) {
     return flags_have(row->flags, flag);
 }
+
+bool round_is_of(const struct stored_row *round, const struct stored_row *row);
 
 bool row_is_of_program(const struct stored_row *row);
 

@@ -63,7 +63,9 @@ static bool open_files(struct run_folder *folder, const char *mode, struct run_s
     const size_t buffer_bytes = 256 * KIB;
     folder->buffers = list_of(RUN_FILE_COUNT, buffer_bytes);
     for (size_t i = 0; i < RUN_FILE_COUNT; i++) {
-        if (i >= RUN_TOGETHER && !(i == RUN_SURVEY ? start.surveys : start.together))
+        if (i >= RUN_TOGETHER && !(i == RUN_SURVEY   ? start.surveys
+                                   : i == RUN_ROUNDS ? start.rounds
+                                                     : start.together))
             continue;
         folder->files[i] = open_file(folder, run_files[i].name, mode, error);
         if (!folder->files[i])

@@ -15,7 +15,7 @@ struct run_folder {
 /* What --resume needs to carry a run on. */
 struct run_start {
     const char *program_hash, *repeat;
-    bool together, surveys;
+    bool together, surveys, rounds;
 };
 
 /* Creates the files, in a folder that is zeroed but for its path.  Close it in any case. */

@@ -14,8 +14,8 @@
 #define BLANK(type, member, unit, meaning) .member = BLANK_##type,
 #define BLANKS(list) list(BLANK, NO_MEMBER)
 
-const struct stored_row blank_row = {BLANKS(RESULT_COLUMNS) BLANKS(CEILING_COLUMNS)
-                                         BLANKS(TOGETHER_COLUMNS) BLANKS(SURVEY_COLUMNS)};
+const struct stored_row blank_row = {BLANKS(RESULT_COLUMNS) BLANKS(CEILING_COLUMNS) BLANKS(
+    TOGETHER_COLUMNS) BLANKS(SURVEY_COLUMNS) BLANKS(ROUND_COLUMNS)};
 const struct detail blank_detail = {
     BLANKS(SAMPLE_COLUMNS) BLANKS(TUNING_COLUMNS) BLANKS(KERNEL_COLUMNS) BLANKS(TIMELINE_COLUMNS)
         BLANKS(FRAME_COLUMNS) BLANKS(COUNTER_COLUMNS) BLANKS(LOAD_COLUMNS)};
@@ -41,6 +41,8 @@ const struct file_schema run_files[RUN_FILE_COUNT] = {
         SCHEMA("ceilings.csv", CEILING_COLUMNS, "device ceiling value unit", blank_row),
     [RUN_TOGETHER] = SCHEMA("together.csv", TOGETHER_COLUMNS, "case device status rate", blank_row),
     [RUN_SURVEY] = SCHEMA("survey.csv", SURVEY_COLUMNS, "case device status rate", blank_row),
+    [RUN_ROUNDS] =
+        SCHEMA("rounds.csv", ROUND_COLUMNS, "case device kind row status rate", blank_row),
 #undef LINE
 #define LINE struct detail
     [RUN_SAMPLES] = SCHEMA("samples.csv", SAMPLE_COLUMNS, "case device seconds", blank_detail),

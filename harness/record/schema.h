@@ -24,6 +24,7 @@ enum run_file {
     RUN_TOGETHER, /* these two only with --together */
     RUN_LOAD,
     RUN_SURVEY, /* only with several shots */
+    RUN_ROUNDS, /* only with --against */
     RUN_FILE_COUNT
 };
 
@@ -38,13 +39,14 @@ typedef enum status status_cell;
 
 /* Each struct starts with its line's number in the file that it was read from. */
 
-/* Of results.csv, ceilings.csv, together.csv or survey.csv. */
+/* Of results.csv, ceilings.csv, together.csv, survey.csv or rounds.csv. */
 struct stored_row {
     size_t line;
     RESULT_COLUMNS(MEMBER, NO_MEMBER)
     CEILING_COLUMNS(MEMBER, NO_MEMBER)
     TOGETHER_COLUMNS(MEMBER, NO_MEMBER)
     SURVEY_COLUMNS(MEMBER, NO_MEMBER)
+    ROUND_COLUMNS(MEMBER, NO_MEMBER)
 
     /* What a run that is loaded adds. Its ceilings get rates too: of a latency, the inverse. */
     const struct stored_run *run;

@@ -52,6 +52,10 @@ static void fill_explanations(struct stored_row *row, const struct task *task,
     row->flops = outcome->work.flops;
     row->bytes = outcome->work.bytes;
     row->working_set = outcome->work.working_set;
+#define PLACE(type, member, unit, meaning) &row->member,
+    double *const yardsticks[YARDSTICKS] = {YARDSTICK_COLUMNS(PLACE)};
+    for (size_t i = 0; i < YARDSTICKS; i++)
+        *yardsticks[i] = estimate_median(&outcome->yardsticks.of[i]).median;
     row->roof = outcome->roof;
     row->roof_fraction = outcome->roof_fraction;
     if (task->roofs && !isnan(outcome->roof)) {

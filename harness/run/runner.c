@@ -147,30 +147,6 @@ static bool run_step(struct runner *runner, const struct scheduled_row *step, co
     return run_add_row(runner->run, RUN_RESULTS, &task, &outcome, error);
 }
 
-static void solve_in_child(const void *input, void *failure, struct activity *activity) {
-    const struct problem *problem = input;
-    activity_note(activity, "computing the reference");
-    struct error error;
-    if (!problem->bench->solve(problem, &error))
-        *(struct error *)failure = error;
-}
-
-static double reference_budget(const struct problem *problem) {
-    return budgets_for(problem->size).sampling / 2;
-}
-
-static bool solve(struct runner *runner, struct problem *problem, struct error *error) {
-    runner->stages.subject = problem->bench->name;
-    struct error failure = {""};
-    struct error death = {""};
-    if (problem_share(problem, &failure))
-        stages_run(&runner->stages,
-                   &(struct child){solve_in_child, problem, &failure, sizeof failure}, 1,
-                   reference_budget(problem), &death);
-    return (!text_is_set(failure.message) && !text_is_set(death.message)) ||
-           FAIL(error, NO_REFERENCE "%s%s", failure.message, death.message);
-}
-
 static bool loads_together(const struct active_run *run, const struct problem *problem) {
     return run->options.together && !resumed_has(run->resumed, RUN_TOGETHER, problem);
 }
@@ -202,7 +178,8 @@ static bool run_problems(struct runner *runner, struct error *error) {
         end = problem_end(runner->run, first, &runs);
         runner->host_available = host_memory_available();
         struct error unsolved;
-        const bool solved = !runs || !problem->bench->solve || solve(runner, problem, &unsolved);
+        const bool solved =
+            !runs || !problem->bench->solve || stages_solve(&runner->stages, problem, &unsolved);
         for (size_t i = first; written && i < end; i++)
             written =
                 run_step(runner, &schedule->steps[i], solved ? NULL : unsolved.message, error);

@@ -42,6 +42,7 @@ struct run_listener {
     void (*progress)(void *context, const char *subject, const char *phase, double seconds_left);
     void (*finished)(void *context, const struct task *task, const struct outcome *outcome);
     void *context;
+    void (*say)(void *context, const char *line);
 };
 
 struct active_run {

@@ -5,6 +5,7 @@
 #include "base/text.h"
 #include "harness/machine/other_runs.h"
 #include "harness/programs/measure.h"
+#include "harness/record/soundness.h"
 #include "harness/run/links.h"
 
 double stage_seconds(struct budgets budgets) {
@@ -53,6 +54,19 @@ static void measure_in_child(const void *input, void *outcome, struct activity *
         measure(order->task, outcome, activity);
 }
 
+static void sample_yardsticks(const void *task, void *rates, struct activity *activity) {
+    (void)activity;
+    yardsticks_sample_alone(((const struct task *)task)->device, rates);
+}
+
+/* In a child of their own, so that the program inherits no threads and no pinning. */
+static void gauge_for_program(const struct task *task, struct outcome *outcome) {
+    if (task->has_yardsticks && task->problem->bench->program && outcome->status == STATUS_OK)
+        child_run(&(struct child){sample_yardsticks, task, &outcome->yardsticks,
+                                  sizeof outcome->yardsticks, 60},
+                  &(struct error){""});
+}
+
 void stages_measure(struct stages *stages, const struct task *task,
                     const struct device_info *sender, struct outcome *outcome) {
     stages->subject = text_format("%s on %s", task_name(task), task->device->handle);
@@ -60,11 +74,36 @@ void stages_measure(struct stages *stages, const struct task *task,
                           silence_allowed(stages->run, task->problem)};
     struct error death = {""};
     const bool was_disturbed = other_runs_exist();
+    gauge_for_program(task, outcome);
     stages_run(stages, &child, 1, stage_seconds(task->budgets), &death);
     if (text_is_set(death.message) && outcome->settled)
         outcome_note(outcome, FLAG_UNEXPLAINED, "after the timing it %s", death.message);
     else if (text_is_set(death.message))
         outcome_fail(outcome, STATUS_ERROR, death.message);
+    gauge_for_program(task, outcome);
     note_disturbance(task, was_disturbed, outcome);
     outcome->ended = time(NULL);
+}
+
+static void solve_in_child(const void *input, void *failure, struct activity *activity) {
+    const struct problem *problem = input;
+    activity_note(activity, "computing the reference");
+    struct error error;
+    if (!problem->bench->solve(problem, &error))
+        *(struct error *)failure = error;
+}
+
+double reference_budget(const struct problem *problem) {
+    return budgets_for(problem->size).sampling / 2;
+}
+
+bool stages_solve(struct stages *stages, struct problem *problem, struct error *error) {
+    stages->subject = problem->bench->name;
+    struct error failure = {""};
+    struct error death = {""};
+    if (problem_share(problem, &failure))
+        stages_run(stages, &(struct child){solve_in_child, problem, &failure, sizeof failure}, 1,
+                   reference_budget(problem), &death);
+    return (!text_is_set(failure.message) && !text_is_set(death.message)) ||
+           FAIL(error, NO_REFERENCE "%s%s", failure.message, death.message);
 }

@@ -22,3 +22,7 @@ void stages_run(struct stages *stages, struct child *children, size_t count, dou
 /* Measures a task in a child. `sender` is the other end of a link, or NULL. */
 void stages_measure(struct stages *stages, const struct task *task,
                     const struct device_info *sender, struct outcome *outcome);
+
+/* Maps the problem's shared memory, and has a child fill it. Unshare the problem in any case. */
+bool stages_solve(struct stages *stages, struct problem *problem, struct error *error);
+double reference_budget(const struct problem *problem);

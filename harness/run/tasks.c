@@ -1,6 +1,7 @@
 #include "harness/run/tasks.h"
 
 #include "harness/machine/other_runs.h"
+#include "harness/measure/turns.h"
 #include "harness/programs/measure.h"
 #include "harness/programs/program.h"
 
@@ -104,6 +105,8 @@ struct task task_of_step(const struct active_run *run, const struct scheduled_ro
                         team ? options->retune : retunes(run, step->device),
                         options->shape,
                         .explanations = explanations,
+                        .has_yardsticks = step->device->runs_cpu_kernels && !team && !step->sweep &&
+                                          !turns_are_taken(),
                         .sweep = step->sweep,
                         .team = team};
     if (!step->sweep && options->save && !problem_is_survey(step->problem))

@@ -18,10 +18,10 @@ static enum exit_status report(const struct arguments *arguments) {
         folder = runs.count == 1                  ? runs.items[0]->path
                  : arguments->operands.count == 1 ? arguments->operands.items[0]
                                                   : "archbench-report";
-    struct yardsticks yardsticks;
-    yardsticks_read(&yardsticks); /* the page tells of any trouble */
-    sound = sound && health_write_report(&runs, &yardsticks, folder, format, &warning, &error);
-    yardsticks_free(&yardsticks);
+    struct norms norms;
+    norms_read(&norms); /* the page tells of any trouble */
+    sound = sound && health_write_report(&runs, &norms, folder, format, &warning, &error);
+    norms_free(&norms);
     if (sound) {
         warn(&warning);
         printf("%s\n", path_join(folder, "report.html"));

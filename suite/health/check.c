@@ -102,15 +102,14 @@ static enum exit_status check(const struct arguments *arguments) {
     bool sound = arguments->operands.count > 0;
     for (size_t i = 0; sound && i < arguments->operands.count; i++)
         sound = stored_runs_add(&runs, arguments->operands.items[i], NULL, &error);
-    struct yardsticks yardsticks;
-    sound =
-        (yardsticks_read(&yardsticks) || FAIL(&error, "%s", yardsticks.trouble.message)) && sound;
-    const struct health health = health_judge(&runs, &yardsticks);
+    struct norms norms;
+    sound = (norms_read(&norms) || FAIL(&error, "%s", norms.trouble.message)) && sound;
+    const struct health health = health_judge(&runs, &norms);
     sound = sound && examine(arguments, &audit, &health, &error);
     if (sound)
         print_audit(&audit, &health, option_is_given(arguments, CSV));
     free(health.items);
-    yardsticks_free(&yardsticks);
+    norms_free(&norms);
     free(audit.items);
     stored_runs_free(&runs);
     return !sound               ? complain(EXIT_BAD_INPUT, &error)

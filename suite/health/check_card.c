@@ -99,14 +99,14 @@ static void check_own_peaks(const struct subject *card) {
     const double bandwidth = 2e6 * subject_number(card, "memory_clock_mhz") *
                              subject_number(card, "memory_bus_bits") / 8;
     subject_hold(card, ABILITY_MEMORY, subject_ceiling(card, ABILITY_MEMORY),
-                 (struct yardstick){bandwidth, 0.7, "that its memory clock and bus allow"});
+                 (struct norm){bandwidth, 0.7, "that its memory clock and bus allow"});
     const struct stored_row *fp32 = subject_ceiling(card, ABILITY_ARITHMETIC);
     const bool clock_was_read = fp32 && fp32->clock_hz > 0;
     const double clock = clock_was_read ? fp32->clock_hz : 1e6 * subject_number(card, "clock_mhz");
     subject_hold(card, ABILITY_ARITHMETIC, fp32,
-                 (struct yardstick){2 * fp32_lanes(subject_fact(card, "architecture")) *
-                                        subject_number(card, "compute_units") * clock,
-                                    clock_was_read ? 0.75 : 0.5, "that its units and clock allow"});
+                 (struct norm){2 * fp32_lanes(subject_fact(card, "architecture")) *
+                                   subject_number(card, "compute_units") * clock,
+                               clock_was_read ? 0.75 : 0.5, "that its units and clock allow"});
 }
 
 /* A device may be a half or an eighth of its card. */
@@ -122,16 +122,15 @@ static void check_data_sheet(const struct subject *card) {
             card, units < sheet->units ? SEVERITY_FAULT : SEVERITY_PASS, "compute units",
             "See whether it is shared or divided; if not, it is not the part that its name says",
             "it has %.0f, and its data sheet %.0f", units, sheet->units);
-    subject_hold(
-        card, ABILITY_MEMORY, subject_ceiling(card, ABILITY_MEMORY),
-        (struct yardstick){sheet->bandwidth / pieces, is_nvidias(card) ? 0.7 : 0.55, source});
+    subject_hold(card, ABILITY_MEMORY, subject_ceiling(card, ABILITY_MEMORY),
+                 (struct norm){sheet->bandwidth / pieces, is_nvidias(card) ? 0.7 : 0.55, source});
     const struct stored_row *fp32 = subject_ceiling(card, ABILITY_ARITHMETIC);
     const bool is_free =
         is_nvidias(card) && fp32 && fp32->clock_hz > 0 && !row_has(fp32, FLAG_THROTTLED);
     subject_hold(card, ABILITY_ARITHMETIC, fp32,
-                 (struct yardstick){sheet->fp32 / pieces, is_free ? 0.75 : 0.35, source});
+                 (struct norm){sheet->fp32 / pieces, is_free ? 0.75 : 0.35, source});
     subject_hold(card, ABILITY_MATRICES, subject_ceiling(card, ABILITY_MATRICES),
-                 (struct yardstick){sheet->bf16, 0.45, source});
+                 (struct norm){sheet->bf16, 0.45, source});
 }
 
 /* Causes come before what they cause. */

@@ -147,12 +147,11 @@ static void check_data_sheet(const struct subject *cpu) {
         is_virtual(cpu))
         return;
     const double bandwidth = sockets * cpu->sheet->bandwidth;
-    subject_hold(
-        cpu, ABILITY_MEMORY, subject_ceiling(cpu, ABILITY_MEMORY),
-        (struct yardstick){bandwidth, fmin(0.5, 5e9 * cores / bandwidth), "on its data sheet"});
+    subject_hold(cpu, ABILITY_MEMORY, subject_ceiling(cpu, ABILITY_MEMORY),
+                 (struct norm){bandwidth, fmin(0.5, 5e9 * cores / bandwidth), "on its data sheet"});
     if (!strstr(stored_fact(cpu->run, "command"), "--isa"))
         subject_hold(cpu, ABILITY_ARITHMETIC, subject_ceiling(cpu, ABILITY_ARITHMETIC),
-                     (struct yardstick){sockets * cpu->sheet->fp32, 0.65, "on its data sheet"});
+                     (struct norm){sockets * cpu->sheet->fp32, 0.65, "on its data sheet"});
 }
 
 void check_cpu(const struct subject *cpu) {

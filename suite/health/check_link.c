@@ -82,6 +82,6 @@ void check_link(const struct subject *card) {
     check_training(card, link);
     if (!is_beaten)
         subject_hold(card, ABILITY_TRANSFERS, transfer,
-                     (struct yardstick){bytes_per_second(link), 0.6,
-                                        text_format("that %s carries", link_text(link))});
+                     (struct norm){bytes_per_second(link), 0.6,
+                                   text_format("that %s carries", link_text(link))});
 }

@@ -116,8 +116,8 @@ static void check_against(const struct subject *subject, const struct stored_run
         const struct pair pair = find_pair(subject, runs, ability);
         if (pair.own)
             subject_hold(subject, ability, pair.own,
-                         (struct yardstick){pair.rate, least_share(subject, &pair.peer),
-                                            source_of(subject, &pair.peer)});
+                         (struct norm){pair.rate, least_share(subject, &pair.peer),
+                                       source_of(subject, &pair.peer)});
     }
     const struct pair pair = find_pair(subject, runs, ABILITY_COUNT);
     if (pair.cases > 0)
@@ -130,7 +130,7 @@ static void check_against(const struct subject *subject, const struct stored_run
                      source_of(subject, &pair.peer));
 }
 
-/* Some pairs of cards may have a bridge that the others lack, so the middle one is the yardstick.
+/* Some pairs of cards may have a bridge that the others lack, so the middle one is the norm.
  */
 static void check_links_between_cards(const struct subject *card) {
     double *rates = list_of(card->run->ceilings.count, sizeof *rates);

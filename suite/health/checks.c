@@ -60,17 +60,16 @@ static const char *advice_for(const struct subject *subject, enum ability abilit
 }
 
 void subject_hold(const struct subject *subject, enum ability ability, const struct stored_row *row,
-                  struct yardstick yardstick) {
-    if (!row || !(yardstick.rate > 0))
+                  struct norm norm) {
+    if (!row || !(norm.rate > 0))
         return;
-    const bool is_slow = fmax(row->rate, row->rate_high) < yardstick.least_share * yardstick.rate;
+    const bool is_slow = fmax(row->rate, row->rate_high) < norm.least_share * norm.rate;
     health_add(subject->health,
-               (struct finding){is_slow ? SEVERITY_FAULT : SEVERITY_PASS, subject->device->handle,
-                                abilities[ability].check,
-                                text_format("%s reaches %s, %.0f %% of the %s %s", row->name,
-                                            text_si(row->rate, row->unit),
-                                            100 * row->rate / yardstick.rate,
-                                            text_si(yardstick.rate, row->unit), yardstick.source),
-                                is_slow ? advice_for(subject, ability) : NULL, row->rate,
-                                yardstick.rate, row->unit});
+               (struct finding){
+                   is_slow ? SEVERITY_FAULT : SEVERITY_PASS, subject->device->handle,
+                   abilities[ability].check,
+                   text_format("%s reaches %s, %.0f %% of the %s %s", row->name,
+                               text_si(row->rate, row->unit), 100 * row->rate / norm.rate,
+                               text_si(norm.rate, row->unit), norm.source),
+                   is_slow ? advice_for(subject, ability) : NULL, row->rate, norm.rate, row->unit});
 }

@@ -54,7 +54,7 @@ extern const struct ability_schema {
  */
 const struct stored_row *subject_ceiling(const struct subject *subject, enum ability ability);
 
-struct yardstick {
+struct norm {
     double rate;
     double least_share; /* of it, which a healthy part reaches */
     const char *source; /* follows "of the 3.35 TB/s" */
@@ -62,7 +62,7 @@ struct yardstick {
 
 /* A row is at fault if all of its interval is below the least share. Either may be absent. */
 void subject_hold(const struct subject *subject, enum ability ability, const struct stored_row *row,
-                  struct yardstick yardstick);
+                  struct norm norm);
 
 /* As it was under load, where the run tells. */
 struct pci_link subject_link(const struct subject *card);

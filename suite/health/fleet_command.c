@@ -29,8 +29,8 @@ static void take_failures(struct fleet *fleet, const struct fleet_node *node, st
 
 /* Whether it is healthy. */
 static bool take_findings(struct fleet *fleet, const struct fleet_node *node,
-                          const struct yardsticks *yardsticks) {
-    const struct health health = health_judge(&node->runs, yardsticks);
+                          const struct norms *norms) {
+    const struct health health = health_judge(&node->runs, norms);
     FOR_EACH (finding, health) {
         if (finding->severity == SEVERITY_FAULT && !finding->is_of_rows)
             fleet_blame(fleet, node->name, FAULT_UNHEALTHY,
@@ -46,18 +46,17 @@ static bool judge_nodes(struct fleet *fleet, struct thresholds thresholds, const
                         double margin, struct error *error) {
     fleet_compare(fleet, thresholds);
     struct expectations expectations = {0};
-    struct yardsticks yardsticks;
-    const bool read =
-        (yardsticks_read(&yardsticks) || FAIL(error, "%s", yardsticks.trouble.message)) &&
-        (!path || fleet->all.count == 0 ||
-         expectations_read(path, &fleet->all, &expectations, error));
+    struct norms norms;
+    const bool read = (norms_read(&norms) || FAIL(error, "%s", norms.trouble.message)) &&
+                      (!path || fleet->all.count == 0 ||
+                       expectations_read(path, &fleet->all, &expectations, error));
     for (size_t i = 0; read && i < fleet->nodes.count; i++) {
         struct audit audit = {&fleet->nodes.items[i].runs};
         audit_soundness(&audit, MARK_FAIL);
         take_failures(fleet, &fleet->nodes.items[i], &audit, FAULT_INVALID);
         audit_against(&audit, &expectations, margin);
         take_failures(fleet, &fleet->nodes.items[i], &audit, FAULT_SHORT);
-        if (!take_findings(fleet, &fleet->nodes.items[i], &yardsticks) && !path &&
+        if (!take_findings(fleet, &fleet->nodes.items[i], &norms) && !path &&
             !fleet->nodes.items[i].compared)
             fleet_blame(
                 fleet, fleet->nodes.items[i].name, FAULT_UNJUDGED, "the node",
@@ -72,7 +71,7 @@ static bool judge_nodes(struct fleet *fleet, struct thresholds thresholds, const
             fleet_find_lost_parts(fleet, parts[part]);
     }
     expectations_free(&expectations);
-    yardsticks_free(&yardsticks);
+    norms_free(&norms);
     return read;
 }
 

@@ -51,7 +51,8 @@ const char *spread_title(const struct stored_row *row, bool with_number) {
 static bool is_judged(const struct stored_row *row) {
     return row->ok && !*row->sweep && row->file != RUN_SURVEY && !row_is_emulated(row) &&
            !(row->file == RUN_CEILINGS &&
-             text_has_word("l1 l2 l3 fp32-no-fma fp32-no-simd launch", row->name));
+             text_has_word("l1 l2 l3 fp32-no-fma fp32-no-simd integer shuffle local launch queue",
+                           row->name));
 }
 
 static bool belongs(const struct stored_row *row, const struct stored_row *model) {

@@ -9,18 +9,18 @@
 #include <stdlib.h>
 #include <string.h>
 
-bool yardsticks_read(struct yardsticks *yardsticks) {
-    *yardsticks = (struct yardsticks){0};
+bool norms_read(struct norms *norms) {
+    *norms = (struct norms){0};
     struct error error;
-    const bool read = parts_read(&yardsticks->parts, &error) &&
-                      stored_references_add(&yardsticks->references, &error);
-    yardsticks->trouble.message = read ? "" : error.message;
+    const bool read =
+        parts_read(&norms->parts, &error) && stored_references_add(&norms->references, &error);
+    norms->trouble.message = read ? "" : error.message;
     return read;
 }
 
-void yardsticks_free(struct yardsticks *yardsticks) {
-    stored_runs_free(&yardsticks->references);
-    free(yardsticks->parts.items);
+void norms_free(struct norms *norms) {
+    stored_runs_free(&norms->references);
+    free(norms->parts.items);
 }
 
 static void check_rows(const struct subject *subject) {
@@ -68,8 +68,8 @@ static bool was_judged(const struct subject *subject, const char *check) {
     return false;
 }
 
-/* A CPU's cores and nodes are yardsticks for each other. A lone card needs one from outside. */
-static void note_missing_yardsticks(const struct subject *subject) {
+/* A CPU's cores and nodes are norms for each other. A lone card needs one from outside. */
+static void note_missing_norms(const struct subject *subject) {
     const char *lack =
         subject_was_busy(subject) ? "the host was busy"
         : subject_is_cpu(subject) && subject->sheet
@@ -131,7 +131,7 @@ static const char *fraction_of(const struct stored_run *run) {
     return text;
 }
 
-static void judge_run(const struct stored_run *run, const struct yardsticks *yardsticks,
+static void judge_run(const struct stored_run *run, const struct norms *norms,
                       struct health *health) {
     struct error lack;
     if (run_is_incomplete(run, &lack))
@@ -147,12 +147,12 @@ static void judge_run(const struct stored_run *run, const struct yardsticks *yar
         /* A slice may bear the name of its whole card. */
         const bool is_slice = *stored_device_fact(run, device->handle, "slice");
         const struct subject subject = {
-            run, device, is_slice ? NULL : part_named(&yardsticks->parts, device->name), health};
+            run, device, is_slice ? NULL : part_named(&norms->parts, device->name), health};
         check_rows(&subject);
         check_counts(&subject);
         (subject_is_cpu(&subject) ? check_cpu : check_card)(&subject);
-        check_against_peers(&subject, &yardsticks->references);
-        note_missing_yardsticks(&subject);
+        check_against_peers(&subject, &norms->references);
+        note_missing_norms(&subject);
     }
     /* The host's memory serves the cards too. */
     if (!is_measured(run, "cpu") && *stored_fact(run, "cpu.before.ecc_corrected"))
@@ -165,12 +165,12 @@ static void judge_run(const struct stored_run *run, const struct yardsticks *yar
     health->fraction = fraction_of(run);
 }
 
-struct health health_judge(const struct stored_runs *runs, const struct yardsticks *yardsticks) {
+struct health health_judge(const struct stored_runs *runs, const struct norms *norms) {
     struct health health = {0};
-    if (text_is_set(yardsticks->trouble.message))
-        health_add(&health, (struct finding){SEVERITY_UNKNOWN, "the site", "files",
-                                             yardsticks->trouble.message});
+    if (text_is_set(norms->trouble.message))
+        health_add(&health,
+                   (struct finding){SEVERITY_UNKNOWN, "the site", "files", norms->trouble.message});
     FOR_EACH (run, *runs)
-        judge_run(*run, yardsticks, &health);
+        judge_run(*run, norms, &health);
     return health;
 }

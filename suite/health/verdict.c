@@ -29,15 +29,14 @@ void health_print(const struct health *health, size_t most_findings) {
     }
 }
 
-bool health_write_report(const struct stored_runs *runs, const struct yardsticks *yardsticks,
+bool health_write_report(const struct stored_runs *runs, const struct norms *norms,
                          const char *folder, const char *format, struct error *warning,
                          struct error *error) {
     struct health *healths = list_of(runs->count, sizeof *healths);
     for (size_t i = 0; i < runs->count; i++)
-        healths[i] = health_judge(&(struct stored_runs){1, &runs->items[i]}, yardsticks);
-    const bool written =
-        report_write((struct report_sources){runs, healths, &yardsticks->references}, folder,
-                     format, warning, error);
+        healths[i] = health_judge(&(struct stored_runs){1, &runs->items[i]}, norms);
+    const bool written = report_write((struct report_sources){runs, healths, &norms->references},
+                                      folder, format, warning, error);
     for (size_t i = 0; i < runs->count; i++)
         free(healths[i].items);
     free(healths);

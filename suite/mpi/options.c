@@ -9,7 +9,7 @@ const struct command mpi_run_command = {
     .operands = " [CASE]...",
     .summary = "Measure rtm-iso, rtm-vti and rtm-tti with the grid split over MPI ranks, or deal "
                "them the shots of\nrtm-shot. It also takes the options of `archbench run`, but for "
-               "--counters, --together, --duration,\n--rules and programs",
+               "--counters, --together, --duration,\n--rules, --against and programs",
     .options =
         (const struct option[]){
             [SPLIT] = {"split", "XxYxZ", "the parts along each axis; by default the least halo"},
@@ -61,7 +61,8 @@ static bool refuse_the_rest(const struct arguments *arguments, struct error *err
     for (int i = 0; run_option_table[i].name; i++) {
         const char *name = run_option_table[i].name;
         const char *value = option_value(arguments, i);
-        if (value && text_has_word("counters together duration rules cases name replace", name) &&
+        if (value &&
+            text_has_word("against counters together duration rules cases name replace", name) &&
             !(text_equal(name, "counters") && text_equal(value, "none")))
             return FAIL(error, "--%s does not apply over MPI; use it with `archbench run`", name);
     }

@@ -38,7 +38,8 @@ static void name_kernel(struct judgement *judgement, enum metric metric) {
     struct both kernels = read_both(judgement, RUN_KERNELS);
     const double before = kernel_seconds(&kernels, 0, NULL, metric);
     const double extra = kernel_seconds(&kernels, 1, NULL, metric) - before;
-    const bool shows_loss = before > 0 && extra > before * expm1(-judgement->shift.change) / 2;
+    const bool shows_loss =
+        before > 0 && extra > before * expm1(-judged_shift(judgement).change) / 2;
     const char *worst = NULL;
     double times[2] = {0};
     FOR_EACH_DETAIL (kernel, &kernels.details[1], judgement->after) {
@@ -62,11 +63,12 @@ static void name_counter(struct judgement *judgement) {
     const char *event = NULL;
     double most = 1.25;
     FOR_EACH_DETAIL (later, &counters.details[1], judgement->after) {
-        /* These two only repeat the time. */
-        if (text_has_word("PAPI_TOT_CYC perf::TASK-CLOCK", later->event))
+        /* These only repeat the time. */
+        if (text_has_word("PAPI_TOT_CYC perf::TASK-CLOCK gpu__time_duration.sum", later->event))
             continue;
         FOR_EACH_DETAIL (earlier, &counters.details[0], judgement->before) {
-            if (text_equal(earlier->event, later->event) && earlier->value >= 1000 &&
+            if (text_equal(earlier->event, later->event) &&
+                text_equal(earlier->kernel, later->kernel) && earlier->value >= 1000 &&
                 later->value > most * earlier->value) {
                 event = later->event;
                 most = later->value / earlier->value;

@@ -6,7 +6,17 @@
 
 #include <stdlib.h>
 
-enum { STRICT = FIRST_OWN_OPTION, MARKDOWN, CSV, JUNIT, BISECT, PAIRED, ROUNDS, OUT_FOLDER };
+enum {
+    STRICT = FIRST_OWN_OPTION,
+    MARKDOWN,
+    CSV,
+    JUNIT,
+    BISECT,
+    PAIRED,
+    ROUNDS,
+    BUDGET,
+    OUT_FOLDER
+};
 
 /* git takes every other status below 128 for "bad". */
 static enum exit_status refusal_for(char *const *command_line) {
@@ -51,12 +61,18 @@ static enum exit_status compare_builds(const struct arguments *arguments,
         "name two programs, as in `archbench compare --paired old/archbench new/archbench`"};
     if (operands->count < 2)
         return complain(EXIT_BAD_INPUT, &error);
+    FOR_EACH (word, arguments->passed_on) {
+        if (text_starts_with(*word, "--against"))
+            return complain(EXIT_BAD_INPUT,
+                            &(struct error){"give --paired or --against, not both"});
+    }
     struct pairing pairing = {{operands->items[0], operands->items[1]},
                               operands->items + 2,
                               operands->count - 2,
                               &arguments->passed_on,
                               option_value(arguments, OUT_FOLDER),
                               (size_t)option_number(arguments, ROUNDS),
+                              option_number(arguments, BUDGET),
                               criteria,
                               arguments->command};
     struct comparison comparison = {0};
@@ -84,10 +100,11 @@ static bool load(const struct arguments *arguments, struct stored_runs *baseline
     if (arguments->command)
         return FAIL(error, "a command is only for --paired; leave it out");
     if (arguments->passed_on.count > 0 || option_value(arguments, ROUNDS) ||
-        option_value(arguments, OUT_FOLDER))
+        option_value(arguments, BUDGET) || option_value(arguments, OUT_FOLDER))
         return FAIL(error, "%s is only for --paired; leave it out",
                     arguments->passed_on.count        ? arguments->passed_on.items[0]
                     : option_value(arguments, ROUNDS) ? "--rounds"
+                    : option_value(arguments, BUDGET) ? "--budget"
                                                       : "--out");
     if (operands->count != 2)
         return FAIL(error, "name a baseline and a run, as in `archbench compare nightly tonight`");
@@ -146,7 +163,8 @@ const struct command compare_command = {
         "Judge a run against an earlier one or a folder of them, or one build against another",
     .options =
         (const struct option[]){
-            CRITERIA_OPTIONS,
+            [THRESHOLD] = THRESHOLD_OPTION("the least change that counts (5; with --paired, 1.5)"),
+            [METRIC] = METRIC_OPTION,
             [STRICT] = {"strict", NULL, "exit with 3 if any row is inconclusive"},
             [MARKDOWN] = {"markdown", NULL, "print Markdown"},
             [CSV] = {"csv", NULL, "print CSV"},
@@ -154,8 +172,10 @@ const struct command compare_command = {
             [BISECT] = {"bisect", NULL,
                         "exit as `git bisect run` wants: 0, 1, or 125 for undecided"},
             [PAIRED] = {"paired", NULL, "run two programs in turns, with run's cases and options"},
-            [ROUNDS] = {"rounds", "N", "the most rounds of --paired (24)", OPTION_WHOLE, 24, 2,
+            [ROUNDS] = {"rounds", "N", "the most rounds of --paired (192)", OPTION_WHOLE, 192, 2,
                         1000},
+            [BUDGET] = {"budget", "TIME", "after which --paired starts no round beyond six (15m)",
+                        OPTION_DURATION, 900},
             [OUT_FOLDER] = {"out", "DIR",
                             "for the runs of --paired; by default a temporary folder"},
             {0}},

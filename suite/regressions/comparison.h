@@ -5,10 +5,21 @@
 #include "suite/regressions/accepted.h"
 #include "suite/regressions/series.h"
 
+#include <math.h>
+
 struct criteria {
     enum metric metric;
-    double threshold; /* the least effect, as a share */
+    double threshold; /* the least effect, as a share; NaN for the usual one */
 };
+
+/* The usual ones are half of the loss that each way of measuring sets out to find. */
+#define THRESHOLD_OF_RUNS 0.05
+#define THRESHOLD_OF_PAIRS 0.015
+#define THRESHOLD_OF_CARDS 0.01
+
+static inline double criteria_threshold(struct criteria criteria, double usual) {
+    return isnan(criteria.threshold) ? usual : criteria.threshold;
+}
 
 struct judgement {
     const struct stored_row *before, *after; /* one may be NULL */
@@ -17,11 +28,24 @@ struct judgement {
     const char *note;
 
     /* Only where it has a trend; otherwise NaN. */
+    enum trend trend;
+    double threshold;
     double earlier_value, value;
     struct shift shift;
-    struct evidence evidence; /* between runs */
-    size_t runs;              /* in its baseline, or rounds */
+    size_t runs; /* in its baseline, or rounds of a pair */
+
+    /* Only between runs. */
+    struct shift code;     /* without the host's drift; NaN if that is not known */
+    double machine_change; /* that drift, or NaN */
+    const char *cause;     /* of a loss: code or machine; or NULL */
+    size_t rounds;
+    bool wants_rounds;
 };
+
+/* The one that its verdict rests on. */
+static inline struct shift judged_shift(const struct judgement *judgement) {
+    return isnan(judgement->code.change) ? judgement->shift : judgement->code;
+}
 
 struct comparison {
     struct criteria criteria;
@@ -47,6 +71,7 @@ struct tally {
     size_t joined;  /* results that were ok, and are there again */
     size_t cleared; /* results whose interval rules out a loss that would count */
     size_t failing, inconclusive, slower, faster, same;
+    size_t slower_machine; /* among the slower */
 };
 
 struct tally comparison_tally(const struct comparison *comparison);
@@ -56,9 +81,10 @@ static inline const struct stored_row *judged_row(const struct judgement *judgem
 }
 
 /* For both ways of comparing. */
+struct judgement judgement_of(const struct stored_row *before, const struct stored_row *after);
 struct judgement *judgement_add(struct comparison *comparison, const struct stored_row *before,
                                 const struct stored_row *after);
 void judge_absence(struct judgement *judgement, const struct stored_run *later);
 void judge_status(struct judgement *judgement, bool was_ok);
 void judge_newcomers(struct comparison *comparison);
-void judge_trends(struct comparison *comparison, size_t looks);
+void name_trends(struct comparison *comparison);

@@ -24,7 +24,7 @@ static double difference_in(const struct round *round, const struct stored_row *
         return log(metric_of(rows[1], metric) / metric_of(rows[0], metric));
     for (size_t i = 0; i < seconds[0].count; i++)
         seconds[0].values[i] = log(seconds[0].values[i] / seconds[1].values[i]);
-    return median_of(seconds[0].values, seconds[0].count);
+    return shift_of_pairs(seconds[0].values, seconds[0].count).change;
 }
 
 static void judge_row(struct comparison *comparison, const struct stored_row *first,
@@ -85,7 +85,14 @@ bool compare_rounds(const struct stored_runs *old, const struct stored_runs *new
         FOR_EACH (row, comparison->earlier->results)
             judge_row(comparison, row, rounds, old->count);
         judge_newcomers(comparison);
-        judge_trends(comparison, looks);
+        size_t tests = 0;
+        FOR_EACH (judgement, *comparison)
+            tests += isnan(judgement->shift.change) ? 0 : looks;
+        FOR_EACH (judgement, *comparison) {
+            judgement->threshold = criteria_threshold(criteria, THRESHOLD_OF_PAIRS);
+            judgement->trend = trend_of(judgement->shift, judgement->threshold, tests);
+        }
+        name_trends(comparison);
     }
     for (size_t i = 0; i < 2 * old->count; i++)
         free(rounds[i / 2].samples[i % 2].items);

@@ -37,6 +37,11 @@ enum exit_status comparison_status(const struct comparison *comparison, bool str
         : tally.inconclusive ? "No regression found"
                              : "No regression",
         tally.slower, tally.failing - tally.slower, tally.faster, tally.same, tally.inconclusive);
+    if (tally.slower_machine > 0)
+        text_add(&summary->message, " ", "%s",
+                 tally.slower_machine == tally.slower
+                     ? "The machine got slower, not the code."
+                     : "The machine got slower, and so did the code.");
     if (in_doubt)
         text_add(&summary->message, " ", "%s.", lack.message);
     return tally.failing                                ? EXIT_BAD_RESULT
@@ -48,9 +53,9 @@ struct span {
     double change, low, high; /* as shares */
 };
 
-static struct span span_of(const struct judgement *judgement) {
-    const double change = judgement->shift.change;
-    const double margin = shift_margin(judgement->shift);
+static struct span span_of(struct shift shift) {
+    const double change = shift.change;
+    const double margin = shift_margin(shift);
     return isfinite(margin)
                ? (struct span){expm1(change), expm1(change - margin), expm1(change + margin)}
                : (struct span){expm1(change), NAN, NAN};
@@ -67,10 +72,14 @@ static const char *variant_of(const struct stored_row *row) {
     return row->file == RUN_CEILINGS ? "ceiling" : row->variant;
 }
 
+static void add_change(struct table *table, double change) {
+    table_add(table, "%s", isnan(change) ? "-" : text_format("%+.1f %%", 100 * expm1(change)));
+}
+
 static void add_judgement(struct table *table, const struct comparison *comparison,
-                          const struct judgement *judgement) {
+                          const struct judgement *judgement, bool apart) {
     const struct stored_row *row = judged_row(judgement);
-    const struct span span = span_of(judgement);
+    const struct span span = span_of(judged_shift(judgement));
     table_add(table, "%s", row_title(row));
     table_add(table, "%s", row->device);
     table_add(table, "%s", variant_of(row));
@@ -83,15 +92,17 @@ static void add_judgement(struct table *table, const struct comparison *comparis
                                  : text_si(judgement->earlier_value, unit_of(comparison, row)));
     table_add(table, "%s",
               isnan(span.change) ? "-" : text_si(judgement->value, unit_of(comparison, row)));
-    if (isnan(span.change))
-        table_add(table, "-");
-    else
-        table_add(table, "%+.1f %%", 100 * span.change);
+    add_change(table, judgement->shift.change);
+    if (apart) {
+        add_change(table, judgement->machine_change);
+        add_change(table, judgement->code.change);
+    }
     if (isnan(span.low))
         table_add(table, "-");
     else
         table_add(table, "%+.1f to %+.1f", 100 * span.low, 100 * span.high);
-    table_add(table, "%s", judgement->verdict);
+    table_add(table, "%s%s", judgement->verdict,
+              text_equal(text_or_empty(judgement->cause), "machine") ? " (machine)" : "");
 }
 
 static void print_notes(const struct comparison *comparison, bool markdown) {
@@ -114,28 +125,49 @@ static void print_notes(const struct comparison *comparison, bool markdown) {
         printf("\n%zu ceilings were not measured in both.\n", extras);
 }
 
+/* The median over the cpu's results. */
+static void print_drift(const struct comparison *comparison) {
+    struct samples changes = {0};
+    FOR_EACH (judgement, *comparison) {
+        if (!isnan(judgement->machine_change) && judgement->after->file == RUN_RESULTS &&
+            text_equal(judgement->after->device, "cpu") && changes.count < MAX_SAMPLES)
+            changes.values[changes.count++] = judgement->machine_change;
+    }
+    const double change = estimate_median(&changes).median;
+    if (fabs(change) >= log1p(THRESHOLD_OF_RUNS))
+        printf("\nBy its yardsticks, the cpu is %.0f %% %s today than in the baseline.\n",
+               100 * fabs(expm1(change)), change < 0 ? "slower" : "faster");
+}
+
 void comparison_print(const struct comparison *comparison, const char *summary, bool markdown) {
-    static const struct column columns[] = {
-        {"case"},           {"device"},    {"variant"},      {"size"},
-        {"baseline", true}, {"now", true}, {"change", true}, {"95 % interval", true},
+    struct column columns[] = {
+        {"case"},      {"device"},       {"variant"},       {"size"},       {"baseline", true},
+        {"now", true}, {"change", true}, {"machine", true}, {"code", true}, {"95 % interval", true},
         {"verdict"}};
-    struct table table = {columns, COUNT_OF(columns)};
+    bool apart = false;
+    FOR_EACH (judgement, *comparison)
+        apart |= !isnan(judgement->machine_change) && judgement->after->file == RUN_RESULTS;
+    struct table table = {columns, COUNT_OF(columns) - (apart ? 0 : 2)};
+    columns[table.column_count - 2] = columns[COUNT_OF(columns) - 2];
+    columns[table.column_count - 1] = columns[COUNT_OF(columns) - 1];
     size_t runs = 0;
     FOR_EACH (judgement, *comparison) {
         runs = size_max(runs, judgement->runs);
         if (judged_row(judgement)->file != RUN_CEILINGS || judgement->fails ||
             !isnan(judgement->shift.change))
-            add_judgement(&table, comparison, judgement);
+            add_judgement(&table, comparison, judgement, apart);
     }
     if (markdown)
         table_finish_markdown(&table);
     else
         table_finish(&table, false);
     print_notes(comparison, markdown);
+    print_drift(comparison);
     struct differences differences = differences_between(comparison->earlier, comparison->later);
     printf("\n%s\n%s",
-           differences.count ? "What changed:"
-                             : "The machine, the threads and the launch shapes are as they were.",
+           differences.count
+               ? "What changed:"
+               : "The machine's description, the threads and the launch shapes are as they were.",
            markdown && differences.count ? "\n" : "");
     print_differences(&differences, markdown ? "- " : "  ",
                       markdown ? print_markdown : print_plain);
@@ -149,7 +181,7 @@ void comparison_print(const struct comparison *comparison, const char *summary, 
 static void write_csv_row(struct csv_writer *out, const struct comparison *comparison,
                           const struct judgement *judgement) {
     const struct stored_row *row = judged_row(judgement);
-    const struct span span = span_of(judgement);
+    const struct span span = span_of(judgement->shift);
     csv_text(out, "case", row->name);
     csv_text(out, "device", row->device);
     csv_text(out, "variant", variant_of(row));
@@ -168,6 +200,13 @@ static void write_csv_row(struct csv_writer *out, const struct comparison *compa
     csv_text(out, "device_name", row->device_name);
     csv_text(out, "fails", judgement->fails ? "yes" : "no");
     csv_text(out, "note", judgement->note);
+    const struct span code = span_of(judgement->code);
+    csv_text(out, "cause", text_or_empty(judgement->cause));
+    csv_number(out, "machine_change", expm1(judgement->machine_change));
+    csv_number(out, "code_change", code.change);
+    csv_number(out, "code_low", code.low);
+    csv_number(out, "code_high", code.high);
+    csv_number(out, "rounds", judgement->rounds ? (double)judgement->rounds : NAN);
     csv_end_row(out);
 }
 
@@ -200,7 +239,7 @@ static void write_testcase(FILE *file, const char *group, const char *name, cons
 
 static void write_judgement(FILE *file, const struct judgement *judgement, bool strict) {
     const struct stored_row *row = judged_row(judgement);
-    const struct span span = span_of(judgement);
+    const struct span span = span_of(judgement->shift);
     const char *name = text_format("%s %s %s", row->name, variant_of(row),
                                    text_equal(row->size, "custom") ? row->parameters : row->size);
     name = text_trimmed(name);
@@ -211,6 +250,9 @@ static void write_judgement(FILE *file, const struct judgement *judgement, bool 
         text_add(&message, ": ", "%+.1f %%", 100 * span.change);
     if (!isnan(span.low))
         text_add(&message, " ", "(%+.1f to %+.1f)", 100 * span.low, 100 * span.high);
+    if (!isnan(judgement->machine_change))
+        text_add(&message, ", ", "of which %+.1f %% is the machine's",
+                 100 * expm1(judgement->machine_change));
     if (text_is_set(judgement->note))
         text_add(&message, ": ", "%s", judgement->note);
     write_testcase(file, row->device, name, junit_element(judgement, strict), message);

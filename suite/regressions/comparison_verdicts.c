@@ -8,11 +8,22 @@
 
 #include <math.h>
 
+struct judgement judgement_of(const struct stored_row *before, const struct stored_row *after) {
+    return (struct judgement){before,
+                              after,
+                              "unjudged",
+                              .trend = TREND_INCONCLUSIVE,
+                              .earlier_value = NAN,
+                              .value = NAN,
+                              .shift = {NAN, NAN},
+                              .code = {NAN, NAN},
+                              .machine_change = NAN};
+}
+
 struct judgement *judgement_add(struct comparison *comparison, const struct stored_row *before,
                                 const struct stored_row *after) {
     struct judgement *judgement = LIST_ADD(*comparison);
-    *judgement = (struct judgement){
-        before, after, "unjudged", .earlier_value = NAN, .value = NAN, .shift = {NAN, NAN}};
+    *judgement = judgement_of(before, after);
     return judgement;
 }
 
@@ -64,20 +75,16 @@ void judge_newcomers(struct comparison *comparison) {
     }
 }
 
-void judge_trends(struct comparison *comparison, size_t looks) {
+void name_trends(struct comparison *comparison) {
     static const char *const words[] = {"same", "faster", "slower", "inconclusive"};
-    size_t tests = 0;
-    for (size_t i = 0; i < comparison->count; i++)
-        tests += isnan(comparison->items[i].shift.change) ? 0 : looks;
     FOR_EACH (judgement, *comparison) {
         if (isnan(judgement->shift.change))
             continue;
-        const enum trend trend = trend_of(judgement->shift, comparison->criteria.threshold, tests);
-        judgement->verdict = words[trend];
-        judgement->fails = trend == TREND_SLOWER;
+        judgement->verdict = words[judgement->trend];
+        judgement->fails = judgement->trend == TREND_SLOWER;
         if (row_has(judgement->after, FLAG_THROTTLED) &&
             !row_has(judgement->before, FLAG_THROTTLED))
-            judgement->note = "it was throttled, and the baseline was not";
+            text_add(&judgement->note, "; ", "it was throttled, and the baseline was not");
         if (row_has(judgement->after, FLAG_UNCHECKED))
             text_add(&judgement->note, "; ", UNCHECKED_REASON);
     }
@@ -91,8 +98,10 @@ struct tally comparison_tally(const struct comparison *comparison) {
         const bool is_result = judged_row(judgement)->file == judged_file;
         tally.judged += is_result && !isnan(judgement->shift.change);
         tally.joined += is_result && judgement->before && judgement->after;
-        tally.cleared += is_result && judgement->shift.change - shift_margin(judgement->shift) >=
-                                          -log1p(comparison->criteria.threshold);
+        const struct shift shift = judged_shift(judgement);
+        tally.cleared +=
+            is_result && shift.change - shift_margin(shift) >= -log1p(judgement->threshold);
+        tally.slower_machine += text_equal(text_or_empty(judgement->cause), "machine");
         tally.failing += judgement->fails;
         tally.inconclusive += text_equal(judgement->verdict, "inconclusive");
         tally.slower += text_equal(judgement->verdict, "slower");

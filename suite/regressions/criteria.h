@@ -7,11 +7,13 @@
 
 enum { THRESHOLD, METRIC, FIRST_OWN_OPTION };
 
-#define CRITERIA_OPTIONS                                                                           \
-    [THRESHOLD] = {"threshold", "PERCENT", "the least change that counts (5)", OPTION_PERCENT, 5,  \
-                   0,           1000},                                                             \
-    [METRIC] = {"metric", "NAME", "rate (the default), total for host-to-host time, or energy",    \
-                CHOICES("rate", "total", "energy")}
+#define THRESHOLD_OPTION(help)                                                                     \
+    { "threshold", "PERCENT", help, OPTION_PERCENT, NAN, 0, 1000 }
+#define METRIC_OPTION                                                                              \
+    {                                                                                              \
+        "metric", "NAME", "rate (the default), total for host-to-host time, or energy",            \
+            CHOICES("rate", "total", "energy")                                                     \
+    }
 
 struct criteria criteria_of(const struct arguments *arguments);
 

@@ -166,6 +166,7 @@ static enum exit_status history(const struct arguments *arguments) {
     struct acceptances acceptances = {0};
     struct history history = {arguments->operands.items[0], &runs, &acceptances};
     history.criteria = criteria_of(arguments);
+    history.criteria.threshold = criteria_threshold(history.criteria, THRESHOLD_OF_RUNS);
     enum exit_status status = EXIT_BAD_INPUT;
     if (arguments->operands.count == 1 &&
         stored_runs_add(&runs, history.folder, pass_over_damaged, &error) &&
@@ -189,7 +190,8 @@ const struct command history_command = {
     .summary = "Chart a folder of runs over time, and find steps and drifts",
     .options =
         (const struct option[]){
-            CRITERIA_OPTIONS,
+            [THRESHOLD] = THRESHOLD_OPTION("the least change that counts (5)"),
+            [METRIC] = METRIC_OPTION,
             [ACCEPT] = {"accept", "RUN", "start the baseline again from this run, or from latest"},
             [REASON] = {"reason", "TEXT", "why it is accepted"},
             [CASE] = {"case", "NAME", "accept it for one case or ceiling only"},

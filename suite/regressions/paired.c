@@ -1,5 +1,6 @@
 #include "suite/regressions/paired.h"
 
+#include "base/clock.h"
 #include "base/files.h"
 #include "base/list.h"
 #include "base/near.h"
@@ -27,6 +28,7 @@ struct player {
     const char *folder, *log;
     pid_t pid;
     int socket; /* -1 once it has ended */
+    char said;  /* as its last turn ended */
 };
 
 /* A command and a file of cases are run by this archbench, with one build or the other. */
@@ -80,8 +82,7 @@ static _Noreturn void become_program(const struct pairing *pairing, size_t side,
 }
 
 static void await_turn_end(struct player *player) {
-    char byte = 0;
-    if (recv(player->socket, &byte, 1, 0) != 1) {
+    if (recv(player->socket, &player->said, 1, 0) != 1) {
         close(player->socket);
         player->socket = -1;
     }
@@ -140,7 +141,7 @@ static enum exit_status play_round(struct pairing *pairing, const char *folder, 
     for (size_t turn = round + 1; players[0].socket >= 0 || players[1].socket >= 0; turn++) {
         struct player *player = &players[turn % 2];
         if (player->socket >= 0) {
-            send(player->socket, "", 1, MSG_NOSIGNAL);
+            send(player->socket, &players[1 - turn % 2].said, 1, MSG_NOSIGNAL);
             await_turn_end(player);
         }
     }
@@ -193,6 +194,7 @@ enum exit_status pairing_run(struct pairing *pairing, struct comparison *compari
         return EXIT_BAD_INPUT;
     struct words cases = {pairing->case_count};
     memcpy(cases.items, pairing->cases, cases.count * sizeof *cases.items);
+    const double deadline = clock_seconds() + pairing->budget_seconds;
     size_t looks = 1;
     for (size_t rounds = FIRST_LOOK; rounds < pairing->most_rounds; rounds *= 2)
         looks++;
@@ -201,7 +203,8 @@ enum exit_status pairing_run(struct pairing *pairing, struct comparison *compari
         if (status != EXIT_OK)
             return status;
         fprintf(stderr, "round %zu of at most %zu is done\n", round, pairing->most_rounds);
-        if (round != size_min(look, pairing->most_rounds))
+        const bool is_late = round >= FIRST_LOOK && clock_seconds() > deadline;
+        if (round != size_min(look, pairing->most_rounds) && !is_late)
             continue;
         look *= 2;
         free(comparison->items);
@@ -209,7 +212,7 @@ enum exit_status pairing_run(struct pairing *pairing, struct comparison *compari
                             comparison, error))
             return EXIT_BAD_RESULT;
         const struct words undecided = undecided_cases(comparison);
-        if (undecided.count == 0)
+        if (undecided.count == 0 || is_late)
             break;
         cases = can_narrow(pairing->run_options) ? undecided : cases;
     }

@@ -11,6 +11,7 @@ struct pairing {
     const struct words *run_options;
     const char *out; /* or NULL */
     size_t most_rounds;
+    double budget_seconds;
     struct criteria criteria;
     char **command; /* after --; or NULL */
 

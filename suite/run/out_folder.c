@@ -26,9 +26,10 @@ bool out_folder_is_free(const char *pattern, struct error *error) {
 }
 
 /* Runs that start in the same second get -2, -3 and so on. */
-static bool create_default(const char **folder, struct error *error) {
+static bool create_default(const char *parent, const char **folder, struct error *error) {
     const char *root = getenv("ARCHBENCH_RESULTS");
-    const char *host = path_join(text_is_set(root) ? root : "results", machine_folder_name());
+    const char *host =
+        parent ? parent : path_join(text_is_set(root) ? root : "results", machine_folder_name());
     if (!folder_create(host, error))
         return false;
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
@@ -42,10 +43,11 @@ static bool create_default(const char **folder, struct error *error) {
     }
 }
 
-bool out_folder_create(const char *pattern, const char **path, struct error *error) {
+bool out_folder_create(const char *pattern, const char *parent, const char **path,
+                       struct error *error) {
     if (!out_folder_is_free(pattern, error))
         return false;
     *path = pattern ? expand_host(pattern) : NULL;
-    return (pattern ? folder_create(*path, error) : create_default(path, error)) ||
+    return (pattern ? folder_create(*path, error) : create_default(parent, path, error)) ||
            advise_other_folder(error);
 }

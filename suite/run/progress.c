@@ -57,11 +57,18 @@ static void show_row(void *context, const struct task *task, const struct outcom
         fprintf(stderr, "%s: %s\n", status_name(outcome->status), outcome->reason);
 }
 
+static void show_line(void *context, const char *line) {
+    struct progress_line *progress = context;
+    progress_clear(progress);
+    progress->last_logged = clock_seconds();
+    fprintf(stderr, "%s\n", line);
+}
+
 struct run_listener progress_start(struct progress_line *progress) {
     const char *terminal = getenv("TERM");
     *progress = (struct progress_line){.last_logged = clock_seconds(),
                                        .silence = FIRST_SILENCE,
                                        .on_terminal = isatty(STDERR_FILENO) &&
                                                       !(terminal && text_equal(terminal, "dumb"))};
-    return (struct run_listener){show_live_line, show_row, progress};
+    return (struct run_listener){show_live_line, show_row, progress, show_line};
 }

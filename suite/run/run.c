@@ -65,9 +65,16 @@ static bool choose(const struct arguments *arguments, const struct resumption *r
         !benchmark_json_may_replace(chosen->json))
         return FAIL(error, "%s would overwrite %s, which no run wrote; move that away", folder,
                     text_flat(chosen->json));
+    /* A folder from elsewhere must not choose a file to overwrite. */
+    if (resumption && !resumption->was_repeated && chosen->against.junit) {
+        warn(&(struct error){"--junit is left out; `archbench compare --junit` writes that file"});
+        chosen->against.junit = NULL;
+    }
     chosen->resumption = resumption;
     chosen->out = resumption ? folder : chosen->out;
-    return run_can_write(chosen, error);
+    return run_can_write(chosen, error) &&
+           (!chosen->against.baseline ||
+            baseline_load(chosen->against.baseline, &chosen->baseline, error));
 }
 
 /* All that the user can get wrong is found before a folder is made, the quickest checks first. */
@@ -102,6 +109,7 @@ static enum exit_status check_and_run(const struct arguments *arguments,
     free(schedule);
     free(inventory);
     stored_runs_free(&earlier);
+    baseline_free(&chosen.baseline);
     return status;
 }
 
@@ -136,6 +144,7 @@ const struct command run_command = {
     .options = run_option_table,
     .examples = "  archbench run --quick\n"
                 "  archbench run ceilings\n"
+                "  archbench run --against nightly --junit verdicts.xml\n"
                 "  archbench run heat heat-f64 --device cpu,cuda0 --variant all\n"
                 "  archbench run heat --set width=4096 --set height=4096 --threads 1\n"
                 "  archbench run cmp --input line.sgy --set vmax=6000 --save\n"

@@ -3,6 +3,7 @@
 #include "base/list.h"
 #include "base/sizes.h"
 #include "base/text.h"
+#include "suite/regressions/criteria.h"
 #include "suite/run/case_choice.h"
 
 #include <string.h>
@@ -41,6 +42,12 @@ enum {
     TUNING_FROM,
     SHAPE,
     TIMEOUT,
+    AGAINST,
+    AGAINST_THRESHOLD,
+    AGAINST_METRIC,
+    ROUNDS,
+    BUDGET,
+    JUNIT,
 };
 
 const struct option run_option_table[] = {
@@ -63,7 +70,8 @@ const struct option run_option_table[] = {
     [RULES] = {"rules", "FILE", "run what a tender's rules ask for"},
     [RESUME] = {"resume", "DIR", "finish a run that was interrupted, with its own options"},
     [TRACE] = {"trace", NULL, "write each row's timeline for Perfetto"},
-    [COUNTERS] = {"counters", "LIST", "PAPI events in place of the usual ones, or none"},
+    [COUNTERS] = {"counters", "LIST",
+                  "PAPI's events or CUPTI's metrics, usual (which adds a card's), or none"},
     [WATTS] = {"watts", "IDLE,LOAD",
                "the power of a device with no sensor; for one of several, cpu=90,350"},
     [THREADS] = {"threads", "N", "for the cpu device; by default all that it may use", OPTION_WHOLE,
@@ -86,6 +94,16 @@ const struct option run_option_table[] = {
     [TIMEOUT] = {"timeout", "SECONDS",
                  "give up after this long without progress, or in a program (600)", OPTION_NUMBER,
                  600, 0.1, 1e6},
+    [AGAINST] = {"against", "BASELINE",
+                 "compare with a run or a folder of them, and measure again what is undecided"},
+    [AGAINST_THRESHOLD] =
+        THRESHOLD_OPTION("for that, the least change that counts (5; on a card, 1)"),
+    [AGAINST_METRIC] = METRIC_OPTION,
+    [ROUNDS] = {"rounds", "N", "for that, the most times that a row is measured (64)", OPTION_WHOLE,
+                64, 1, 1000},
+    [BUDGET] = {"budget", "TIME", "for that, how long rows are measured again (15m)",
+                OPTION_DURATION, 900},
+    [JUNIT] = {"junit", "FILE", "for that, also write the verdicts as JUnit XML"},
     {0},
 };
 
@@ -179,6 +197,23 @@ static bool read_request(const struct arguments *arguments, struct run_request *
     return valid;
 }
 
+static bool read_against(const struct arguments *arguments, struct against *against,
+                         struct error *error) {
+    *against = (struct against){option_value(arguments, AGAINST),
+                                {(enum metric)option_number(arguments, AGAINST_METRIC),
+                                 option_number(arguments, AGAINST_THRESHOLD) / 100},
+                                (size_t)option_number(arguments, ROUNDS),
+                                option_number(arguments, BUDGET),
+                                option_value(arguments, JUNIT)};
+    for (int i = AGAINST_THRESHOLD; !against->baseline && i <= JUNIT; i++) {
+        if (option_is_given(arguments, i))
+            return FAIL(error, "--%s is only for --against; name a baseline, or leave it out",
+                        run_option_table[i].name);
+    }
+    return !against->baseline || !option_is_given(arguments, RULES) ||
+           FAIL(error, "--rules makes several runs, and --against judges one; leave out either");
+}
+
 bool run_arguments_resume(const struct arguments *arguments, const char **folder,
                           struct error *error) {
     *folder = option_value(arguments, RESUME);
@@ -250,6 +285,7 @@ bool run_arguments_read(const struct arguments *arguments, struct run_arguments 
                           : read_request(arguments, &run->request, error)))
         return false;
     run->options.ceilings &= needs_ceilings(arguments, run);
-    return counters_choose(&run->options.counters, option_value(arguments, COUNTERS), error) &&
+    return read_against(arguments, &run->against, error) &&
+           counters_choose(&run->options.counters, option_value(arguments, COUNTERS), error) &&
            read_watts(&arguments->options[WATTS], &run->options, error);
 }

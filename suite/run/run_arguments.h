@@ -3,6 +3,7 @@
 
 #include "harness/run/request.h"
 #include "harness/run/runner.h"
+#include "suite/regressions/against.h"
 #include "suite/tender/rules.h"
 #include "suite/terminal/command.h"
 
@@ -19,6 +20,8 @@ struct run_arguments {
     const char *json, *tuning_from;
     const char *rules_path; /* or NULL */
     struct rules rules;
+    struct against against;
+    struct loaded_baseline baseline; /* of that */
     bool prints_every_row;
     bool charts;
     const char *chart_format;

@@ -13,17 +13,22 @@
 #include "suite/run/summary.h"
 
 #include <errno.h>
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 #include <unistd.h>
 
-/* The JSON's folder may be the run's, which does not exist yet. */
+/* Its folder may be the run's, which does not exist yet. */
+static bool can_write(const char *file, const char *out, struct error *error) {
+    return !file || (out && text_starts_with(file, out)) ||
+           access(text_format("%.*s.", (int)(path_base_name(file) - file), file), W_OK) == 0 ||
+           FAIL(error, "cannot write %s: %s", file, strerror(errno));
+}
+
 bool run_can_write(const struct run_arguments *chosen, struct error *error) {
-    const char *json = chosen->json;
     return (chosen->resumption || out_folder_is_free(chosen->out, error)) &&
-           (!json || (chosen->out && text_starts_with(json, chosen->out)) ||
-            access(text_format("%.*s.", (int)(path_base_name(json) - json), json), W_OK) == 0 ||
-            FAIL(error, "cannot write %s: %s", json, strerror(errno)));
+           can_write(chosen->json, chosen->out, error) &&
+           can_write(chosen->against.junit, chosen->out, error);
 }
 
 /* A variant that does not apply to a device is no mistake of the user's, but a size that fits none
@@ -55,13 +60,15 @@ static enum exit_status measure_once(struct active_run *run, const struct run_ar
     else if (!is_over)
         run_folder_add_fact(run->folder, "resumed", text_utc(time(NULL)));
     run->failures += run->resumed ? resumed_failures(run->resumed) : 0;
-    const bool written =
+    bool written =
         is_over || (run_folder_flush(run->folder, error) && front_end.measure(run, error));
-    progress_clear(&progress);
     if (written && !is_over)
         run_folder_add_fact(run->folder, "ended", text_utc(time(NULL)));
-    if (!written || !run_folder_flush(run->folder, error) ||
-        !stored_runs_add(stored, run->folder->path, NULL, error))
+    written = written && run_folder_flush(run->folder, error) &&
+              (!chosen->against.baseline ||
+               against_measure(&chosen->against, &chosen->baseline, run, error));
+    progress_clear(&progress);
+    if (!written || !stored_runs_add(stored, run->folder->path, NULL, error))
         return EXIT_BAD_RESULT;
     if (!anything_ran(run->schedule, stored->items[stored->count - 1], error))
         return EXIT_BAD_INPUT;
@@ -88,7 +95,7 @@ static enum exit_status measure_all(struct active_run *run, const struct run_arg
                                     struct stored_runs *stored, struct error *error) {
     const struct run_start start = {
         program_hash(NULL), quote_command_line(front_end.program, front_end.command_line, false),
-        run->options.together, run->surveys};
+        run->options.together, run->surveys, chosen->against.baseline != NULL};
     struct repetition repetition = {0, batch_of(chosen)};
     enum exit_status status = EXIT_OK;
     while (status == EXIT_OK &&
@@ -125,18 +132,18 @@ static void print_runs(const struct stored_runs *runs, const struct run_argument
 static bool present(const struct stored_runs *runs, const char *folder,
                     const struct run_arguments *chosen, struct error *error) {
     enum { MOST_FINDINGS = 6 };
-    struct yardsticks yardsticks;
-    yardsticks_read(&yardsticks); /* the verdict tells of any trouble */
-    print_runs(runs, chosen, &yardsticks.references);
+    struct norms norms;
+    norms_read(&norms); /* the verdict tells of any trouble */
+    print_runs(runs, chosen, &norms.references);
     struct error trouble = {""};
     const bool reported =
         chosen->charts &&
-        health_write_report(runs, &yardsticks, folder, chosen->chart_format, &trouble, &trouble);
+        health_write_report(runs, &norms, folder, chosen->chart_format, &trouble, &trouble);
     warn(&trouble);
     printf("\nResults: %s\n", folder);
     if (reported)
         printf("Report:  %s\n", path_join(folder, "report.html"));
-    const struct health health = health_judge(runs, &yardsticks);
+    const struct health health = health_judge(runs, &norms);
     /* Programs alone tell nothing of the machine's health, unless they find a fault. */
     if (chosen->options.ceilings ||
         request_programs(&chosen->request) < chosen->request.case_count ||
@@ -145,7 +152,7 @@ static bool present(const struct stored_runs *runs, const char *folder,
         health_print(&health, MOST_FINDINGS);
     }
     free(health.items);
-    yardsticks_free(&yardsticks);
+    norms_free(&norms);
     return !chosen->json || runs->count == 0 ||
            benchmark_json_write(runs->items[runs->count - 1], chosen->json, error);
 }
@@ -154,15 +161,26 @@ enum exit_status run_carry_out(struct active_run *run, const struct run_argument
                                struct front_end front_end) {
     struct error error;
     const char *top = chosen->out;
-    if (!chosen->resumption && !out_folder_create(chosen->out, &top, &error))
+    const char *baseline = chosen->against.baseline;
+    if (!chosen->resumption &&
+        !out_folder_create(chosen->out,
+                           baseline && !stored_is_run(baseline) && !stored_is_published(baseline) &&
+                                   g_file_test(baseline, G_FILE_TEST_IS_DIR)
+                               ? baseline
+                               : NULL,
+                           &top, &error))
         return complain(EXIT_BAD_INPUT, &error);
     prepare_and_warn(run);
     struct stored_runs stored = {0};
     enum exit_status status = measure_all(run, chosen, front_end, top, &stored, &error);
     if (status == EXIT_OK && !present(&stored, top, chosen, &error))
         status = EXIT_BAD_RESULT;
+    const enum exit_status verdict =
+        status == EXIT_OK && baseline
+            ? against_conclude(&chosen->against, &chosen->baseline, stored.items[0])
+            : EXIT_OK;
     stored_runs_free(&stored);
     return status != EXIT_OK   ? complain(status, &error)
            : run->failures > 0 ? EXIT_BAD_RESULT
-                               : EXIT_OK;
+                               : verdict;
 }

@@ -61,6 +61,8 @@ void record_run(const struct active_run *run, const struct run_arguments *chosen
         if (run->request->cases[i]->program)
             record_program(run->folder, run->request->cases[i]->program);
     }
+    if (chosen->against.baseline)
+        run_folder_add_fact(run->folder, "against", chosen->against.baseline);
     if (chosen->rules_path) {
         run_folder_add_fact(run->folder, "rules", chosen->rules.meaning);
         run_folder_add_fact(run->folder, "rules_hash", rules_hash(&chosen->rules));
@@ -88,8 +90,8 @@ static void prepare_counters(struct active_run *run) {
     for (size_t i = 0; i < run->schedule->step_count; i++)
         has_use |= run->schedule->steps[i].device->runs_cpu_kernels;
     if (!has_use) {
-        if (plan->chosen && plan->count > 0)
-            fprintf(stderr, "archbench: warning: --counters counts only on the cpu device\n");
+        if (plan->chosen)
+            fprintf(stderr, "archbench: warning: PAPI's events count only on the cpu device\n");
         return;
     }
     counters_probe(plan);

@@ -12,3 +12,6 @@ void summary_print_long(const struct stored_run *run);
 /* Both have these. */
 void summary_print_sweeps(const struct stored_run *run);
 void summary_print_figures(const struct stored_run *run, bool of_every_row);
+
+/* Of each kernel of `tuned` that takes 2 % of its job or more. */
+void summary_print_limits(const struct stored_run *run);

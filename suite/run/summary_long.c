@@ -65,10 +65,13 @@ static void print_ceilings(const struct stored_run *run) {
     static const struct column inner[] = {
         {""},         {"triad", true},       {"l1", true},           {"l2", true},
         {"l3", true}, {"fp32-no-fma", true}, {"fp32-no-simd", true}, {"launch", true}};
+    static const struct column other[] = {
+        {""}, {"integer", true}, {"shuffle", true}, {"local", true}, {"queue", true}};
     static const struct column of_parts[] = {
         {"device"}, {"part or link"}, {"bandwidth", true}, {""}};
     print_ceiling_columns(run, binding, COUNT_OF(binding));
     print_ceiling_columns(run, inner, COUNT_OF(inner));
+    print_ceiling_columns(run, other, COUNT_OF(other));
     struct table table = {of_parts, COUNT_OF(of_parts)};
     FOR_EACH (row, run->ceilings) {
         if (!text_starts_with(row->name, "read-numa") && !text_starts_with(row->name, "from-"))
@@ -225,6 +228,7 @@ static void print_tables(const struct stored_run *run) {
     if (run->ceilings.count > 0)
         print_ceilings(run);
     print_rows(run->results, results, COUNT_OF(results), is_main, add_result);
+    summary_print_limits(run);
     print_rows(run->results, energy, COUNT_OF(energy) - 3 * narrow, has_energy, add_energy);
     summary_print_sweeps(run);
     print_rows(run->results, ranks, COUNT_OF(ranks) - narrow, row_is_over_mpi, add_ranks);

@@ -1,6 +1,7 @@
 /* What can be known of the CUDA backend without a card. */
 #include "backends/cuda/api.h"
 #include "backends/cuda/compile.h"
+#include "backends/cuda/profiler_calls.h"
 #include "backends/cuda/tracer.h"
 #include "base/sizes.h"
 #include "harness/ceilings/cases.h"
@@ -13,6 +14,10 @@
 #endif
 #if __has_include(<cupti.h>)
 #include <cupti.h>
+#endif
+#if __has_include(<cupti_range_profiler.h>)
+#include <cupti_range_profiler.h>
+#include <cupti_target.h>
 #endif
 
 enum { NEWEST_DRIVER = 15, HOPPER = 90 };
@@ -111,5 +116,32 @@ Test(cuda, the_tracer_reads_records_as_cupti_lays_them_out) {
         cr_expect_eq(pairs[i][0], pairs[i][1], "pair %zu", i);
 #else
     cr_skip_test("cupti.h is not installed");
+#endif
+}
+
+Test(cuda, the_profilers_parameters_lie_as_cupti_lays_them_out) {
+#if __has_include(<cupti_range_profiler.h>)
+#define AT(own, member, type, theirs)                                                              \
+    { offsetof(struct profiler_##own, member), offsetof(CUpti_##type##_Params, theirs) }
+    static const size_t pairs[][2] = {
+        {PROFILER_RANGE_OF_KERNEL, CUPTI_AutoRange},
+        {PROFILER_USER_REPLAY, CUPTI_UserReplay},
+        {PROFILER_NO_RIGHTS, CUPTI_ERROR_INSUFFICIENT_PRIVILEGES},
+        {PROFILER_NO_RIGHTS_AS_GUEST, CUPTI_ERROR_VIRTUALIZED_DEVICE_INSUFFICIENT_PRIVILEGES},
+        AT(chip, name, Device_GetChipName, pChipName),
+        AT(availability, image, Profiler_GetCounterAvailability, pCounterAvailabilityImage),
+        AT(enable, object, RangeProfiler_Enable, pRangeProfilerObject),
+        AT(data_size, bytes, RangeProfiler_GetCounterDataSize, counterDataSize),
+        AT(image, image, RangeProfiler_CounterDataImage_Initialize, pCounterData),
+        AT(config, replay, RangeProfiler_SetConfig, replayMode),
+        AT(config, level, RangeProfiler_SetConfig, targetNestingLevel),
+        AT(stop, is_done, RangeProfiler_Stop, isAllPassSubmitted),
+        AT(size, number, RangeProfiler_DecodeData, numOfRangeDropped),
+        AT(ranges, count, RangeProfiler_GetCounterDataInfo, numTotalRanges),
+    };
+    for (size_t i = 0; i < COUNT_OF(pairs); i++)
+        cr_expect_eq(pairs[i][0], pairs[i][1], "pair %zu", i);
+#else
+    cr_skip_test("CUPTI's range profiler is not installed");
 #endif
 }

@@ -61,12 +61,16 @@ Test(timeline, every_command_has_its_times_in_order) {
     on_every_device(record_both_ways);
 }
 
-static struct timeline record_on_stand_in(bool may_trace, bool in_order) {
+static void open_stand_in(struct device *device) {
     unsetenv("CUDA_HOME"); /* whose CUPTI would come first */
     cr_assert(dlopen(path_join(getenv("STAND_INS"), "cuda/libcuda.so.1"), RTLD_NOW));
     cr_assert(dlopen(path_join(getenv("STAND_INS"), "cupti/libcupti.so.15"), RTLD_NOW));
+    cr_assert(device_open(device, devices_of("cuda").items), "%s", device->error.message);
+}
+
+static struct timeline record_on_stand_in(bool may_trace, bool in_order) {
     struct device device;
-    cr_assert(device_open(&device, devices_of("cuda").items), "%s", device.error.message);
+    open_stand_in(&device);
     const struct timeline timeline = record_more_than_the_pool(&device, may_trace);
     if (in_order)
         expect_in_order(&device, timeline);
@@ -108,4 +112,17 @@ Test(timeline, a_lost_record_leaves_times_unknown_and_not_shifted) {
     setenv("CUPTI_LOSSY", "1", 1);
     const struct timeline timeline = record_on_stand_in(true, false);
     cr_expect(isnan(timeline.commands[1].times.started) && timeline.commands[1].times.queued > 0);
+}
+
+Test(timeline, without_the_rights_to_counters_it_says_how_to_get_them) {
+    struct device device;
+    struct error error;
+    double value = 0;
+    open_stand_in(&device);
+    const struct kernel_counting counting = {(const char *[]){"dram__bytes.sum"}, 1, 1,
+                                             .values = &value};
+    cr_expect_not(device_count_kernels(&device, &counting, &error));
+    expect_contains(error.message, "NVreg_RestrictProfilingToAdminUsers=0");
+    cr_expect(device_finish(&device), "the device stays sound");
+    device_close(&device);
 }

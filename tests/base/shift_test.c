@@ -19,12 +19,52 @@ static struct shift pairs(size_t count, double change, double deviation, unsigne
     return shift_of_pairs(differences, count);
 }
 
+struct noise {
+    double run, round, scatter;
+    size_t rounds;
+};
+
+/* So many runs, and then one more that has changed. */
+static struct shift runs_of(size_t count, double change, struct noise noise, unsigned *seed) {
+    struct run_summary runs[MOST_RUNS + 1] = {0};
+    size_t before[MOST_RUNS];
+    for (size_t i = 0; i <= count; i++) {
+        double rounds[MOST_RUNS];
+        draw(rounds, noise.rounds, noise.run * seeded_normal(seed) + (i == count ? change : 0),
+             noise.round, seed);
+        runs[i] = (struct run_summary){noise.rounds, .scatter = noise.scatter, .samples = 10};
+        for (size_t j = 0; j < noise.rounds; j++)
+            runs[i].mean += rounds[j] / (double)noise.rounds;
+        for (size_t j = 0; j < noise.rounds; j++)
+            runs[i].squares += pow(rounds[j] - runs[i].mean, 2);
+        before[i % count] = i % count;
+    }
+    return shift_between_runs(&(struct run_groups){runs, before, count, count, count + 1});
+}
+
 static struct shift runs(size_t count, double change, double deviation, double scatter,
                          unsigned *seed) {
-    double values[MOST_RUNS + 1];
-    draw(values, count + 1, 0, deviation, seed);
-    return shift_between_runs(evidence_of(values, count, scatter, false), deviation,
-                              values[count] + change);
+    return runs_of(count, change, (struct noise){deviation, 0, scatter, 1}, seed);
+}
+
+Test(shift, the_interval_of_runs_covers_the_truth_whichever_level_the_noise_is_of) {
+    static const struct noise noises[] = {
+        {0.03, 0.001, 0.001, 1}, {0.02, 0.06, 0.01, 16}, {0, 0.06, 0.01, 16}};
+    unsigned seed = 5;
+    for (size_t i = 0; i < 3; i++) {
+        int covered = 0;
+        for (int trial = 0; trial < TRIALS; trial++) {
+            const struct shift shift = runs_of(10, -0.1, noises[i], &seed);
+            covered += fabs(shift.change + 0.1) <= shift_margin(shift);
+        }
+        cr_expect(covered >= 0.935 * TRIALS && covered <= 0.995 * TRIALS, "%zu: %d", i, covered);
+    }
+}
+
+Test(shift, a_few_wild_pairs_hide_no_loss) {
+    double differences[12] = {0.4,    -0.5,  -0.031, -0.029, -0.03, -0.032,
+                              -0.028, -0.03, -0.031, -0.029, -0.03, -0.03};
+    cr_expect_eq(trend_of(shift_of_pairs(differences, 12), 0.015, 10), TREND_SLOWER);
 }
 
 Test(shift, students_limits_are_those_of_the_tables) {
@@ -84,7 +124,7 @@ Test(shift, a_tenth_is_found_more_than_9_times_in_10) {
     int separate = 0;
     for (int trial = 0; trial < TRIALS; trial++) {
         paired += trend_of(pairs(12, -log(1.1), 0.04, &seed), 0.05, ROWS) == TREND_SLOWER;
-        separate += trend_of(runs(8, -log(1.1), 0.01, 0.01, &seed), 0.05, ROWS) == TREND_SLOWER;
+        separate += trend_of(runs(10, -log(1.1), 0.01, 0.01, &seed), 0.05, ROWS) == TREND_SLOWER;
     }
     cr_expect_gt(paired, TRIALS * 9 / 10);
     cr_expect_gt(separate, TRIALS * 9 / 10);

@@ -1,5 +1,6 @@
 /* CUPTI for the stand-in CUDA driver. It gives its records last first, and each copy in two pieces.
  * With $CUPTI_BUSY it refuses to start, and with $CUPTI_LOSSY it drops a fill's record. */
+#include "backends/cuda/profiler_calls.h"
 #include "backends/cuda/tracer.h"
 #include "base/clock.h"
 #include "tests/stand_ins/exported.h"
@@ -69,3 +70,29 @@ EXPORTED(int, cuptiActivityGetNextRecord, uint8_t *buffer, size_t bytes, uint8_t
     *record = *record ? *record + RECORD_BYTES : buffer;
     return *record >= buffer + bytes;
 }
+
+/* Its profiler has no rights. */
+#define REFUSES(name)                                                                              \
+    EXPORTED(int, cupti##name, void) {                                                             \
+        return PROFILER_NO_RIGHTS;                                                                 \
+    }
+
+REFUSES(ProfilerInitialize)
+REFUSES(DeviceGetChipName)
+REFUSES(ProfilerGetCounterAvailability)
+REFUSES(ProfilerHostInitialize)
+REFUSES(ProfilerHostDeinitialize)
+REFUSES(ProfilerHostConfigAddMetrics)
+REFUSES(ProfilerHostGetConfigImageSize)
+REFUSES(ProfilerHostGetConfigImage)
+REFUSES(ProfilerHostEvaluateToGpuValues)
+REFUSES(RangeProfilerEnable)
+REFUSES(RangeProfilerDisable)
+REFUSES(RangeProfilerGetCounterDataSize)
+REFUSES(RangeProfilerCounterDataImageInitialize)
+REFUSES(RangeProfilerSetConfig)
+REFUSES(RangeProfilerStart)
+REFUSES(RangeProfilerStop)
+REFUSES(RangeProfilerDecodeData)
+REFUSES(RangeProfilerGetCounterDataInfo)
+REFUSES(GetResultString)

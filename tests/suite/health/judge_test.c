@@ -124,7 +124,7 @@ Test(health, a_part_that_nobody_has_run_is_held_to_its_own_word) {
     expect_contains(verdict_on("run"), "60 % of the 10.0 TB/s that its memory clock and bus allow");
 }
 
-Test(health, a_card_with_no_yardstick_is_not_known_until_the_site_gives_one) {
+Test(health, a_card_with_no_norm_is_not_known_until_the_site_gives_one) {
     make_card("Model G", "", 1e12, 20e12);
     expect_contains(verdict_on("run"), "Not known: ");
     expect_contains(verdict_on("run"), "there is no data sheet or reference run of Model G");
@@ -224,15 +224,15 @@ Test(health, a_whole_run_on_a_cpu_and_a_card_ends_in_40_lines) {
     copy_h100("run", "");
     struct error error;
     struct stored_runs runs = {0};
-    struct yardsticks yardsticks;
-    cr_assert(stored_runs_add(&runs, "run", NULL, &error) && yardsticks_read(&yardsticks));
-    const struct health health = health_judge(&runs, &yardsticks);
+    struct norms norms;
+    cr_assert(stored_runs_add(&runs, "run", NULL, &error) && norms_read(&norms));
+    const struct health health = health_judge(&runs, &norms);
     cr_assert(freopen("ending", "w", stdout));
-    summary_print_short(runs.items[0], &yardsticks.references);
+    summary_print_short(runs.items[0], &norms.references);
     health_print(&health, SIZE_MAX);
     fflush(stdout);
     free(health.items);
-    yardsticks_free(&yardsticks);
+    norms_free(&norms);
     stored_runs_free(&runs);
     /* Four lines name its files, and a verdict shows up to seven more. */
     succeed("test $(wc -l < ending) -le $((40 - 4 - 7))");
@@ -244,7 +244,7 @@ static void make_host(const char *path, double bandwidth, double other_work) {
              .facts = text_format("virtual,no\nother_work_processors,%g\n", other_work));
 }
 
-Test(health, a_busy_host_blames_no_hardware_and_is_no_yardstick) {
+Test(health, a_busy_host_blames_no_hardware_and_is_no_norm) {
     make_host("site/reference/good", 100e9, 0);
     make_host("site/reference/busy", 10e9, 8);
     make_host("slow", 50e9, 0);

@@ -54,7 +54,7 @@ Test(causes, git_is_told_good_only_on_evidence_and_stops_at_a_mistake) {
     MAKE_RUN("old", {{"heat", 100}, {"cmp", 100}});
     MAKE_RUN("slow", {{"heat", 100}, {"cmp", 50}}, .day = 1);
     MAKE_RUN("same", {{"heat", 100}, {"cmp", 101}}, .day = 1);
-    MAKE_RUN("close", {{"heat", 100}, {"cmp", 96}}, .day = 1);
+    MAKE_RUN("close", {{"heat", 100}, {"cmp", 95.5}}, .day = 1);
     MAKE_RUN("broken", {{"heat", 100}, {"cmp", .status = "invalid"}}, .day = 1);
     expect_reply("archbench compare old slow --bisect", 1, "slower");
     expect_reply("archbench compare old same --bisect", 0, "No regression");

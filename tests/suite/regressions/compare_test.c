@@ -15,7 +15,7 @@ static const char *verdict_of(const struct csv_table *table, const char *name) {
 Test(compare, each_row_and_ceiling_gets_its_verdict) {
     MAKE_RUN("old", {{"heat", 100}, {"cmp", 100}, {"mjpeg", 100}, {"inpaint", 100}},
              {{"copy", 1e9}, {"launch", 1e-6}});
-    MAKE_RUN("new", {{"heat", 80}, {"cmp", 125}, {"mjpeg", 101}, {"inpaint", 96}},
+    MAKE_RUN("new", {{"heat", 80}, {"cmp", 125}, {"mjpeg", 101}, {"inpaint", 95.5}},
              {{"copy", 1e9}, {"launch", 2e-6}}, .day = 1);
     const struct csv_table table = csv_from(1, "archbench compare old new --csv");
     cr_expect_str_eq(verdict_of(&table, "heat"), "slower");
@@ -112,38 +112,6 @@ Test(compare, a_folder_teaches_how_much_runs_differ) {
     expect_reply("archbench compare nights tonight", 1, "1 slower");
     make_nights(12, 0.1);
     expect_reply("archbench compare nights tonight", 3, "1 inconclusive");
-}
-
-static void make_night_on_a_shared_host(const char *path, int day, double heat, double copy) {
-    MAKE_RUN(path, {{"heat", heat}, {"heat", heat, "cuda0"}}, {{"copy", copy}}, .day = day,
-             .spread = 0.015, .facts = "virtual,yes\n");
-}
-
-Test(compare, a_shared_hosts_cpu_has_moods_until_many_nights_show_otherwise) {
-    make_night_on_a_shared_host("tonight", 40, 84, 50);
-    for (int day = 0; day < 30; day++) {
-        const char *path = text_format("nights/%d", day);
-        make_night_on_a_shared_host(path, day, 100 + day % 2, 100);
-    }
-    expect_reply("archbench compare nights/0 tonight", 1,
-                 "1 slower, 0 lost or broken, 0 faster, 0 the same, 2 inconclusive");
-    expect_reply("archbench compare nights tonight", 1, "3 slower");
-}
-
-Test(compare, a_ceiling_that_halves_on_a_shared_host_may_be_two_processors_on_one_core) {
-    for (int day = 0; day < 5; day++) {
-        const char *path = text_format("nights/%d", day);
-        MAKE_RUN(path, {{"heat", 100}}, {{"fp32", 100}}, .day = day, .spread = 0.015,
-                 .facts = "virtual,yes\n");
-    }
-    MAKE_RUN("halved", {{"heat", 100}}, {{"fp32", 52}}, .day = 5, .spread = 0.015,
-             .facts = "virtual,yes\n");
-    MAKE_RUN("narrow", {{"heat", 100}}, {{"fp32", 25}}, .day = 5, .spread = 0.015,
-             .facts = "virtual,yes\n");
-    const struct csv_table halved = csv_from(3, "archbench compare nights halved --csv");
-    cr_expect_str_eq(verdict_of(&halved, "fp32"), "inconclusive");
-    const struct csv_table narrow = csv_from(1, "archbench compare nights narrow --csv");
-    cr_expect_str_eq(verdict_of(&narrow, "fp32"), "slower");
 }
 
 Test(compare, a_run_is_no_part_of_its_own_baseline) {

@@ -68,7 +68,7 @@ Test(run, a_row_follows_from_its_samples_and_its_roof) {
     cr_expect_str_eq(
         succeed("cut -d, -f2 run/ceilings.csv | grep -vE '^(l[123]|read-numa.*)$' | xargs"),
         "ceiling read copy update fp32 fp64 triad matrix-fp64 matrix-tf32 matrix-bf16 fp32-no-fma "
-        "fp32-no-simd launch\n");
+        "fp32-no-simd integer shuffle launch queue\n");
 }
 
 Test(run, the_table_fits_a_terminal_of_80_columns) {

@@ -1,0 +1,6 @@
+/* The counts behind the limit of each tuned kernel. */
+#pragma once
+
+#include "benchmarks/workload.h"
+
+struct demand cmp_demand(struct job *job, const char *kernel);
