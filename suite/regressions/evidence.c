@@ -2,6 +2,7 @@
 
 #include "base/sizes.h"
 
+#include "suite/regressions/neighbours.h"
 #include <math.h>
 #include <stdlib.h>
 
@@ -90,11 +91,13 @@ static void take_out_drift(struct evidence *evidence) {
     evidence->drift =
         drift_fit(evidence->readings.items, evidence->readings.count, group_of, evidence->runs);
     free(group_of);
-    FOR_EACH (reading, evidence->readings) {
-        if (evidence->drift.count > 0)
-            add_value(&evidence->adjusted[reading->run],
-                      reading->value - drift_of(&evidence->drift, reading->yardsticks));
-    }
+    if (evidence->drift.count == 0)
+        return;
+    const struct reading *readings = evidence->readings.items;
+    double *values = readings_without_drift(&evidence->drift, readings, evidence->readings.count);
+    for (size_t i = 0; i < evidence->readings.count; i++)
+        add_value(&evidence->adjusted[readings[i].run], values[i]);
+    free(values);
 }
 
 void evidence_gather(struct evidence *evidence) {
@@ -205,6 +208,17 @@ struct finding evidence_find(const struct evidence *evidence, const struct run_s
     return last.trend == TREND_SLOWER ? last : lasting;
 }
 
+/* Whether the last run is as far below the earlier ones as one round in forty of theirs is. */
+static bool is_beyond_rounds(const struct run_groups *groups, double change) {
+    double squares = 0;
+    double freedom = 0;
+    for (size_t i = 0; i < groups->before_count; i++) {
+        squares += groups->runs[groups->before[i]].squares;
+        freedom += fmax((double)groups->runs[groups->before[i]].rounds - 1, 0);
+    }
+    return !(-change < 1.96 * sqrt(squares / freedom));
+}
+
 double evidence_fall(const struct evidence *evidence, const struct finding *finding) {
     double deepest = 0;
     for (size_t i = 0; i < COUNT_OF(evidence->yardsticks); i++) {
@@ -213,6 +227,7 @@ double evidence_fall(const struct evidence *evidence, const struct finding *find
         const struct shift shift = shift_between_runs(&groups);
         /* Launches bind few rows, and vary the most. */
         if (i != LAUNCH_YARDSTICK && !isnan(shift.change) &&
+            is_beyond_rounds(&groups, shift.change) &&
             trend_of(shift, evidence->threshold, 1) == TREND_SLOWER)
             deepest = fmin(deepest, shift.change);
     }

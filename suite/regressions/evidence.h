@@ -46,7 +46,8 @@ struct finding evidence_find(const struct evidence *evidence, const struct run_s
 struct run_groups evidence_groups(const struct evidence *evidence, const struct finding *finding,
                                   const struct run_summary *values);
 
-/* The deepest fall of a yardstick or the roof that chance does not explain; or 0. */
+/* The deepest fall of a yardstick or the roof that chance does not explain, and that the
+ * earlier rounds have hardly seen; or 0. */
 double evidence_fall(const struct evidence *evidence, const struct finding *finding);
 
 /* A row's yardsticks, and then its roof. */

@@ -67,12 +67,12 @@ Test(program_rows, a_loss_is_found_and_a_missing_check_is_told_everywhere) {
     write_text("site.ini", WATER "version = echo water $SPEED\n");
     for (int night = 0; night < 6; night++) {
         const char *folder = text_format("nightly/%d", night);
-        measure(folder, night < 3 ? 200 : 100, "--cases site.ini --json b.json");
+        measure(folder, night < 3 ? 200 : 80, "--cases site.ini --json b.json");
         succeed("sed -i 's/^started,.*/started,2030-01-0%dT00:00:00Z/' %s/machine.csv", night + 1,
                 folder);
     }
     expect_reply("archbench compare nightly/0 nightly/5", 1,
-                 "cpu.water.version: water 200 -> water 100");
+                 "cpu.water.version: water 200 -> water 80");
     expect_reply("archbench compare nightly/0 nightly/5", 1, "water (unchecked)");
     expect_reply("archbench compare nightly/0 nightly/5 --csv", 1, "nothing checked its output");
     expect_reply("archbench history nightly --strict", 1, "water (unchecked)");
