@@ -55,12 +55,9 @@ file(GLOB_RECURSE command_sources CONFIGURE_DEPENDS suite/*.c)
 list(FILTER command_sources EXCLUDE REGEX "/suite/(mpi/[^/]*|cli/main\\.c)$")
 add_library(archbench_commands STATIC ${command_sources})
 target_link_libraries(archbench_commands PUBLIC archbench_core)
-foreach(table published shares)
-  archbench_embed(archbench_commands ${table}_table
-    ${PROJECT_SOURCE_DIR}/suite/tender/projection/${table}.csv)
-endforeach()
-
-archbench_embed(archbench_commands parts_table ${PROJECT_SOURCE_DIR}/suite/health/parts.csv)
+archbench_embed(archbench_commands published_table
+  ${PROJECT_SOURCE_DIR}/suite/tender/projection/published.csv)
+archbench_embed(archbench_commands parts_table ${PROJECT_SOURCE_DIR}/suite/tender/parts.csv)
 
 add_library(archbench_suite OBJECT suite/cli/main.c)
 target_link_libraries(archbench_suite PUBLIC archbench_commands)

@@ -31,11 +31,12 @@ static void make_column_name(char *cell) {
 static bool is_header(char *const *cells, size_t count, const char *const *required) {
     bool found = true;
     for (; found && *required; required++) {
+        g_auto(GStrv) choices = g_strsplit(*required, "|", -1);
         found = false;
         for (size_t i = 0; !found && i < count; i++) {
             g_autofree char *name = g_strdup(cells[i]);
             make_column_name(name);
-            found = text_equal(name, *required);
+            found = g_strv_contains((const char *const *)choices, name);
         }
     }
     return found;
@@ -74,8 +75,11 @@ static bool split(const char *path, const char *text, size_t size, const char *c
                   bool by_hand, struct csv_table *table, struct error *error) {
     *table = (struct csv_table){0};
     const char *columns = "";
-    for (size_t i = 0; required[i]; i++)
-        text_add(&columns, required[i + 1] ? ", " : " and ", "'%s'", required[i]);
+    for (size_t i = 0; required[i]; i++) {
+        g_auto(GStrv) choices = g_strsplit(required[i], "|", -1);
+        g_autofree char *any = g_strjoinv("' or '", choices);
+        text_add(&columns, required[i + 1] ? ", " : " and ", "'%s'", any);
+    }
     error_set(error, "no line has the columns %s; add that header", columns);
     for (const char *separator = ",;\t|"; *separator; separator++) {
         if (strchr(text, *separator) && csv_parse(text, size, *separator, true, table, error) &&

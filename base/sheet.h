@@ -12,8 +12,9 @@ const char *sheet_encoding(const struct file_view *view);
 char *sheet_decode(const struct file_view *view, size_t *size, struct error *error);
 char *sheet_text(const char *path, size_t *size, struct error *error);
 
-/* The header is the first row with all the `required` columns, a list that ends with NULL. Its
- * names lose their capitals and what is in brackets. Cells are trimmed. Free it with csv_free. */
+/* The header is the first row with all the `required` columns, a list that ends with NULL and
+ * has | between columns of which one will do. Its names lose their capitals and what is in
+ * brackets. Cells are trimmed. Free it with csv_free. */
 bool sheet_read(const char *path, const char *const *required, struct csv_table *table,
                 struct error *error);
 

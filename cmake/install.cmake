@@ -7,13 +7,14 @@ install(FILES README.md LICENSE TYPE DOC)
 install(DIRECTORY docs TYPE DOC)
 install(DIRECTORY cases mixes slurm results/reference
   DESTINATION ${CMAKE_INSTALL_DATADIR}/archbench)
-install(FILES suite/tender/projection/published.csv suite/tender/projection/shares.csv
+install(FILES suite/tender/projection/published.csv suite/tender/parts.csv
   DESTINATION ${CMAKE_INSTALL_DATADIR}/archbench/machines)
 
-# Where the program finds the reference runs and its files of cases before it is installed.
+# Where the program finds the reference runs, its mixes and its files of cases before it is installed.
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/results/reference ${PROJECT_BINARY_DIR}/reference
   RESULT reference_link SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/cases ${PROJECT_BINARY_DIR}/cases RESULT cases_link SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/mixes ${PROJECT_BINARY_DIR}/mixes RESULT mixes_link SYMBOLIC)
 
 # The bundle's program looks in its own lib/. The older kind of run path also serves the libraries'
 # own needs, and comes before LD_LIBRARY_PATH, so the vendor's environment cannot swap them.

@@ -41,7 +41,7 @@ mkdir -p "$bundle"/{bin,lib/fallback,licences}
 install -m 755 "$bundled_program" "$bundle/bin/archbench"
 install -m 755 "$root/cmake/bundle_run_all.sh" "$bundle/run_all.sh"
 cp -R "$root/README.md" "$root/LICENSE" "$root"/{cases,docs,mixes,slurm,results/reference} "$bundle"
-install -D -m 644 -t "$bundle/machines" "$root"/suite/tender/projection/*.csv
+install -D -m 644 -t "$bundle/machines" "$root"/suite/tender/{projection/published,parts}.csv
 "$ptx_program" "$bundle/lib/ptx"
 
 # The C library must be the machine's own, because its GPU drivers are built against that.

@@ -17,7 +17,8 @@ static bool has_column(const struct stored_run *run, const struct stored_device 
                                                !(cpu && device_is_physical(run, cpu)));
 }
 
-/* The same part if there is one, or else the first card or the widest CPU. */
+/* The same part if there is one, or else the first card or the widest CPU. Among equals, one with
+ * the same kernels. */
 static struct overview_column choose_reference(const struct overview_column *column,
                                                const struct stored_runs *references) {
     struct overview_column chosen = {0};
@@ -27,10 +28,11 @@ static struct overview_column choose_reference(const struct overview_column *col
             if (!device_is_physical(*run, device) || is_cpu(device) != is_cpu(column->device) ||
                 runs_are_one(*run, column->run))
                 continue;
-            const double fit = devices_are_same_part(column->run, column->device, *run, device)
-                                   ? INFINITY
-                               : is_cpu(device) ? fmax(stored_fact_number(*run, "cpu.threads"), 1)
-                                                : 1;
+            const double fit =
+                0.5 * runs_share_kernels(*run, column->run) +
+                (devices_are_same_part(column->run, column->device, *run, device) ? 1e9
+                 : is_cpu(device) ? fmax(stored_fact_number(*run, "cpu.threads"), 1)
+                                  : 1);
             if (fit > best)
                 chosen = (struct overview_column){*run, device};
             best = fmax(best, fit);

@@ -52,6 +52,10 @@ bool stored_references_add(struct stored_runs *references, struct error *error) 
     return true;
 }
 
+bool runs_share_kernels(const struct stored_run *a, const struct stored_run *b) {
+    return text_equal(stored_fact(a, "kernels_hash"), stored_fact(b, "kernels_hash"));
+}
+
 bool devices_are_same_part(const struct stored_run *run, const struct stored_device *device,
                            const struct stored_run *other_run, const struct stored_device *other) {
     static const char *const of_cpus[] = {"model", "threads", "cores", "instruction_set"};

@@ -181,6 +181,11 @@ const char *row_parameter(const struct stored_row *row, const char *key) {
     return value_among(row->parameters, key);
 }
 
+double row_parameter_number(const struct stored_row *row, const char *key) {
+    double value = 0;
+    return text_to_number(row_parameter(row, key), &value) ? value : NAN;
+}
+
 double row_figure(const struct stored_row *row, const char *key) {
     double value = 0;
     return text_to_number(value_among(row->figures, key), &value) ? value : NAN;
@@ -188,11 +193,9 @@ double row_figure(const struct stored_row *row, const char *key) {
 
 struct transfers row_transfers(const struct stored_row *row) {
     const struct bench_case *bench = case_named(row->name);
-    double steps = 0;
-    const double share =
-        bench && bench->steps_in_use > 0 && text_to_number(row_parameter(row, "steps"), &steps)
-            ? fmin(steps / bench->steps_in_use, 1)
-            : 1;
+    const double share = bench && bench->steps_in_use > 0
+                             ? fmin(row_parameter_number(row, "steps") / bench->steps_in_use, 1)
+                             : 1;
     const double all = row->upload_seconds + row->download_seconds;
     const double unhidden = fmax(fmin((row->streamed_seconds - row->seconds) / all, 1), 0);
     return (struct transfers){share * unhidden * fmax(row->upload_seconds, 0),

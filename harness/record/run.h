@@ -122,6 +122,7 @@ double row_seconds_in_use(const struct stored_row *row);
 
 /* One of its `parameters`; "" if it has none of that key. */
 const char *row_parameter(const struct stored_row *row, const char *key);
+double row_parameter_number(const struct stored_row *row, const char *key); /* or NaN */
 
 /* One of its `figures`; NaN if it has none of that key. */
 double row_figure(const struct stored_row *row, const char *key);

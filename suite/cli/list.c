@@ -7,6 +7,7 @@
 #include "harness/programs/case_file.h"
 #include "harness/record/schema.h"
 #include "suite/run/run_record.h"
+#include "suite/tender/parts.h"
 #include "suite/terminal/command.h"
 #include "suite/terminal/table.h"
 
@@ -44,6 +45,34 @@ static enum exit_status list_programs(bool as_csv) {
     }
     table_finish(&table, as_csv);
     return EXIT_OK;
+}
+
+static enum exit_status list_parts(bool as_csv) {
+    static const struct column columns[] = {
+        {"part"},       {"kind"},       {"architecture"}, {"memory", true}, {"bandwidth", true},
+        {"fp32", true}, {"fp64", true}, {"watts", true}};
+    struct error error;
+    struct parts parts = {0};
+    const bool read = parts_read(&parts, &error);
+    struct table table = {columns, COUNT_OF(columns)};
+    for (size_t i = 0; read && i < parts.count; i++) {
+        const struct part_sheet *part = &parts.items[i];
+        const double values[] = {part->memory, part->bandwidth, part->fp32, part->fp64,
+                                 part->watts};
+        static const char *const units[] = {"B", "B/s", "FLOP/s", "FLOP/s", "W"};
+        table_add(&table, "%s", part->name);
+        table_add(&table, "%s", part->kind);
+        table_add(&table, "%s", part->architecture);
+        for (size_t j = 0; j < COUNT_OF(values); j++)
+            table_add(&table, "%s",
+                      isnan(values[j]) ? ""
+                      : as_csv         ? text_exact(values[j])
+                                       : text_si(values[j], units[j]));
+    }
+    free(parts.items);
+    if (read)
+        table_finish(&table, as_csv);
+    return read ? EXIT_OK : complain(EXIT_BAD_INPUT, &error);
 }
 
 static void list_settings(bool as_csv) {
@@ -110,15 +139,18 @@ static enum exit_status list(const struct arguments *arguments) {
         return list_devices(as_csv);
     if (text_equal(what, "programs"))
         return list_programs(as_csv);
+    if (text_equal(what, "parts"))
+        return list_parts(as_csv);
     if (text_has_word("settings columns", what)) {
         (text_equal(what, "settings") ? list_settings : list_columns)(as_csv);
         return EXIT_OK;
     }
     if (operands->count > 0 && !text_equal(what, "cases")) {
         struct error error;
-        error_set(&error,
-                  "cannot list '%s'; name one of cases, programs, devices, settings and columns",
-                  operands->items[operands->count - 1]);
+        error_set(
+            &error,
+            "cannot list '%s'; name one of cases, programs, devices, parts, settings and columns",
+            operands->items[operands->count - 1]);
         return complain(EXIT_BAD_INPUT, &error);
     }
     list_cases(as_csv);
@@ -135,8 +167,8 @@ static const struct option options[] = {
 
 const struct command list_command = {
     .name = "list",
-    .operands = " [cases|programs|devices|settings|columns]",
-    .summary = "Show the cases, shipped programs, devices, keys of --set, or a run's columns",
+    .operands = " [cases|programs|devices|parts|settings|columns]",
+    .summary = "Show the cases, programs, devices, data sheets, keys of --set, or columns",
     .options = options,
     .examples = "  archbench list\n"
                 "  archbench list devices --csv\n",

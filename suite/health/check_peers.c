@@ -1,6 +1,7 @@
 /* A device against the same part elsewhere: beside it, and in the reference runs. */
 #include "suite/health/checks.h"
 
+#include "harness/machine/identity.h"
 #include "harness/record/references.h"
 
 #include <math.h>
@@ -111,6 +112,22 @@ static struct pair find_pair(const struct subject *subject, const struct stored_
     return chosen;
 }
 
+/* Other kernels give other rates. Today's are no slower than any reference's, so a run of them may
+ * fall back on those. */
+static struct pair find_pair_of_cases(const struct subject *subject,
+                                      const struct stored_runs *runs) {
+    struct stored_runs alike = {0};
+    FOR_EACH (run, *runs) {
+        if (runs_share_kernels(*run, subject->run))
+            *LIST_ADD(alike) = *run;
+    }
+    const struct pair pair = find_pair(subject, &alike, ABILITY_COUNT);
+    free(alike.items);
+    return pair.cases == 0 && text_equal(stored_fact(subject->run, "kernels_hash"), kernels_hash())
+               ? find_pair(subject, runs, ABILITY_COUNT)
+               : pair;
+}
+
 static void check_against(const struct subject *subject, const struct stored_runs *runs) {
     for (enum ability ability = 0; ability < ABILITY_COUNT; ability++) {
         const struct pair pair = find_pair(subject, runs, ability);
@@ -119,7 +136,7 @@ static void check_against(const struct subject *subject, const struct stored_run
                          (struct norm){pair.rate, least_share(subject, &pair.peer),
                                        source_of(subject, &pair.peer)});
     }
-    const struct pair pair = find_pair(subject, runs, ABILITY_COUNT);
+    const struct pair pair = find_pair_of_cases(subject, runs);
     if (pair.cases > 0)
         subject_find(subject,
                      pair.ratio < least_share(subject, &pair.peer) ? SEVERITY_FAULT : SEVERITY_PASS,

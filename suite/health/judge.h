@@ -4,7 +4,7 @@
 
 #include "harness/record/health.h"
 #include "harness/record/runs.h"
-#include "suite/health/parts.h"
+#include "suite/tender/parts.h"
 
 struct norms {
     struct stored_runs references;

@@ -33,13 +33,15 @@ static double kernel_seconds(const struct both *kernels, size_t side, const char
     return seconds;
 }
 
-/* A profile is of one job, so it counts only if it shows most of the loss that the samples do. */
+/* A profile is of one job, so it counts only if it shows about the loss that the samples do. */
 static void name_kernel(struct judgement *judgement, enum metric metric) {
     struct both kernels = read_both(judgement, RUN_KERNELS);
     const double before = kernel_seconds(&kernels, 0, NULL, metric);
     const double extra = kernel_seconds(&kernels, 1, NULL, metric) - before;
-    const bool shows_loss =
-        before > 0 && extra > before * expm1(-judged_shift(judgement).change) / 2;
+    const double least = before * expm1(-judged_shift(judgement).change) / 2;
+    const double most =
+        2 * before * expm1(-fmin(judgement->shift.change, judged_shift(judgement).change));
+    const bool shows_loss = before > 0 && extra > least && extra < most;
     const char *worst = NULL;
     double times[2] = {0};
     FOR_EACH_DETAIL (kernel, &kernels.details[1], judgement->after) {

@@ -1,9 +1,13 @@
 #include "suite/tender/mix.h"
 
+#include "base/library.h"
 #include "base/list.h"
 #include "base/sheet.h"
+#include "base/sizes.h"
 #include "benchmarks/workload.h"
+#include "harness/record/references.h"
 
+#include <glib.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -69,10 +73,41 @@ static bool read_rows(const char *path, const struct csv_table *table, const str
     return total > 0 || FAIL(error, "%s: all its weights are 0", path);
 }
 
-bool mix_read(const char *path, const struct stored_runs *runs, struct mix *mix,
-              struct error *error) {
+/* A folder of that name is no mix, but a pipe may be. NULL on failure. */
+static const char *find_mix(const char *name, struct error *error) {
+    if (strchr(name, '/') || text_equal(name, "-") ||
+        (g_file_test(name, G_FILE_TEST_EXISTS) && !g_file_test(name, G_FILE_TEST_IS_DIR)))
+        return name;
+    const char *const folders[] = {site_path("mixes"), shipped_folder("mixes")};
+    struct names known = {0};
+    const char *found = NULL;
+    for (size_t i = 0; !found && i < COUNT_OF(folders); i++) {
+        g_autoptr(GDir) folder = folders[i] ? g_dir_open(folders[i], 0, NULL) : NULL;
+        for (const char *file; folder && (file = g_dir_read_name(folder));) {
+            if (!g_str_has_suffix(file, ".csv"))
+                continue;
+            const char *stem = text_format("%.*s", (int)(strlen(file) - strlen(".csv")), file);
+            names_add(&known, stem);
+            found = strcasecmp(stem, name) == 0 ? path_join(folders[i], file) : found;
+        }
+    }
+    error_set(error, "there is no file or mix '%s'; %s", name, suggest(name, &known));
+    free(known.items);
+    return found;
+}
+
+bool mix_read(const char *name, const struct offers *offers, struct mix *mix, struct error *error) {
+    const char *path = find_mix(name, error);
+    if (!path)
+        return false;
     struct csv_table table;
-    struct names known = known_cases(runs);
+    struct stored_runs runs = {0};
+    FOR_EACH (offer, *offers) {
+        FOR_EACH (run, *offer)
+            *LIST_ADD(runs) = (struct stored_run *)*run;
+    }
+    struct names known = known_cases(&runs);
+    free(runs.items);
     const bool read =
         sheet_read(path, (const char *const[]){"case", "weight", NULL}, &table, error) &&
         read_rows(path, &table, &known, mix, error);

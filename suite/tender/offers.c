@@ -64,6 +64,7 @@ struct offers offers_pool(const struct stored_runs *runs) {
             found++;
         struct offer *offer = found < offers.count ? &offers.items[found] : LIST_ADD(offers);
         *LIST_ADD(*offer) = run;
+        offer->price = NO_PRICE;
     }
     FOR_EACH (offer, offers) {
         set_aside_unfinished(offer);
@@ -80,10 +81,52 @@ void offers_free(struct offers *offers) {
     free(offers->items);
 }
 
+static bool is_card(const struct stored_device *device) {
+    return !text_equal(device->handle, "cpu");
+}
+
+size_t run_card_count(const struct stored_run *run) {
+    size_t count = 0;
+    FOR_EACH (device, run->devices)
+        count += is_card(device) && device_is_physical(run, device);
+    return count;
+}
+
+/* A forecast of several sockets has only its cpu to count. */
+static double copies_of(const struct stored_run *run, const struct stored_device *device,
+                        size_t cards) {
+    if (cards == 0 || (!is_card(device) && run->devices.count > 1))
+        return 1;
+    return (double)cards / (double)size_max(run_card_count(run), 1);
+}
+
+double offer_copies(const struct offer *offer, const struct stored_device *device) {
+    return copies_of(offer->items[0], device, offer->cards);
+}
+
+const char *offer_hardware(const struct offer *offer) {
+    const struct stored_run *run = offer->items[0];
+    struct names seen = {0};
+    const char *text = "";
+    FOR_EACH (device, run->devices) {
+        if (!device_is_physical(run, device) || names_find(&seen, device->name))
+            continue;
+        names_add(&seen, device->name);
+        const double count = (double)count_named(run, device->name) * offer_copies(offer, device);
+        text_add(&text, ", ", "%s%s", count == 1 ? "" : text_format("%g × ", count), device->name);
+    }
+    free(seen.items);
+    return text;
+}
+
+const char *basis_name(enum basis basis) {
+    return (const char *const[]){"measured", "scaled", "forecast"}[basis];
+}
+
 static const struct figure no_figure = {NAN, NAN, NAN, .watts = NAN};
 
 bool figure_is_added_up(const struct figure *figure) {
-    return figure->devices > 1 && !figure->together;
+    return figure->devices > 1 && !figure->together && figure->basis == BASIS_MEASURED;
 }
 
 /* A node can always leave the work to its best device. */
@@ -164,44 +207,71 @@ static const struct stored_row *measured_total(const struct stored_run *run,
     return NULL;
 }
 
+static struct figure sum_of_devices(const struct stored_run *run, struct question question) {
+    struct figure total = {0};
+    double devices = 0;
+    FOR_EACH (device, run->devices) {
+        const struct figure part =
+            device_is_physical(run, device) ? figure_of_device(run, device, question) : no_figure;
+        total.shortfall = part.shortfall ? part.shortfall : total.shortfall;
+        if (isnan(part.rate))
+            continue;
+        const double copies = copies_of(run, device, question.cards);
+        total.rate += copies * part.rate;
+        total.low += copies * part.low;
+        total.high += copies * part.high;
+        total.watts += copies * part.watts;
+        total.row = part.row;
+        total.basis = copies == 1 ? total.basis : BASIS_SCALED;
+        total.strongest = fmax(total.strongest, part.rate);
+        devices += copies;
+        total.cached |= part.cached;
+        total.cache_gain += part.cache_gain * copies * part.rate;
+        total.lacks_interval |= part.lacks_interval;
+        add_metering(&total, part.metering);
+    }
+    total.devices = (size_t)lround(devices);
+    total.strongest /= total.rate;
+    total.cache_gain /= total.rate;
+    total.rate = devices > 0 ? total.rate : NAN;
+    return total;
+}
+
+static struct figure figure_of_node(const struct stored_run *run, struct question question) {
+    struct figure total = sum_of_devices(run, question);
+    const struct stored_row *measured = measured_total(run, question);
+    if (!measured || isnan(total.rate))
+        return total;
+    const struct figure whole = figure_of_row(measured, false, total.cache_gain);
+    total.joint_loss = 1 - whole.rate / total.rate;
+    total.rate = whole.rate;
+    total.low = whole.low;
+    total.high = whole.high;
+    total.together = true;
+    total.shortfall = measured->ok ? total.shortfall : measured;
+    return total;
+}
+
+/* It loses what the measured node lost together, and at its low end the usual share besides. There,
+ * two cards also share a link, as in most large nodes. */
 struct figure figure_in(const struct stored_run *run, const struct stored_device *device,
                         struct question question) {
     if (device)
         return figure_of_device(run, device, question);
-    struct figure total = {0};
-    for (size_t i = 0; i < run->devices.count; i++) {
-        const struct figure part = device_is_physical(run, &run->devices.items[i])
-                                       ? figure_of_device(run, &run->devices.items[i], question)
-                                       : no_figure;
-        total.shortfall = part.shortfall ? part.shortfall : total.shortfall;
-        if (isnan(part.rate))
-            continue;
-        total.rate += part.rate;
-        total.low += part.low;
-        total.high += part.high;
-        total.watts += part.watts;
-        total.row = part.row;
-        total.strongest = fmax(total.strongest, part.rate);
-        total.devices++;
-        total.cached |= part.cached;
-        total.cache_gain += part.cache_gain * part.rate;
-        total.lacks_interval |= part.lacks_interval;
-        add_metering(&total, part.metering);
-    }
-    total.strongest /= total.rate;
-    total.cache_gain /= total.rate;
-    const struct stored_row *measured = measured_total(run, question);
-    if (measured) {
-        const struct figure whole = figure_of_row(measured, false, total.cache_gain);
-        total.joint_loss = 1 - whole.rate / total.rate;
-        total.rate = whole.rate;
-        total.low = whole.low;
-        total.high = whole.high;
-        total.together = true;
-        total.shortfall = measured->ok ? total.shortfall : measured;
-    }
-    total.rate = total.devices > 0 ? total.rate : NAN;
-    return total;
+    struct question own = question;
+    own.cards = 0;
+    const struct figure measured = figure_of_node(run, own);
+    struct figure scaled = question.cards ? sum_of_devices(run, question) : measured;
+    if (scaled.basis != BASIS_SCALED || isnan(measured.rate))
+        return measured;
+    own = question;
+    own.with_transfers = false;
+    if (question.with_transfers && question.cards > 1)
+        scaled.low = 1 / (2 / scaled.low - 1 / sum_of_devices(run, own).low);
+    scaled.joint_loss = fmax(measured.joint_loss, 0);
+    scaled.rate *= 1 - scaled.joint_loss;
+    scaled.low *= (1 - scaled.joint_loss) * (scaled.devices > 1 ? 1 - USUAL_JOINT_LOSS : 1);
+    return scaled;
 }
 
 /* The same card may have another number in a later run. */
@@ -215,6 +285,7 @@ static struct figure figure_in_run_of(const struct offer *offer, size_t index,
 
 struct figure figure_of(const struct offer *offer, const struct stored_device *device,
                         struct question question) {
+    question.cards = offer->cards;
     for (size_t i = 0; i < offer->count; i++)
         question.added_up |= !measured_total(offer->items[i], question);
     double *logs = list_of(offer->count, sizeof *logs);
@@ -237,6 +308,7 @@ struct figure figure_of(const struct offer *offer, const struct stored_device *d
         pooled.cached |= figure.cached;
         pooled.cache_gain = fmax(pooled.cache_gain, figure.cache_gain);
         pooled.row = figure.row;
+        pooled.basis = offer->forecast ? BASIS_FORECAST : figure.basis;
         pooled.devices = figure.devices;
         pooled.together = figure.together;
         pooled.lacks_interval |= figure.lacks_interval;

@@ -1,8 +1,12 @@
-/* Runs pooled into the machines that they are of, and the rate of a whole node or of one physical
- * device. */
+/* The machines that a buyer may choose, and the rate of a whole node or of one physical device. */
 #pragma once
 
 #include "harness/record/runs.h"
+#include "suite/tender/machines.h"
+
+/* What a figure rests on, from the surest. */
+enum basis { BASIS_MEASURED, BASIS_SCALED, BASIS_FORECAST };
+const char *basis_name(enum basis basis);
 
 struct offer {
     const char *name;
@@ -10,6 +14,10 @@ struct offer {
     const struct stored_run **items; /* the oldest first */
     size_t set_aside;                /* unfinished runs, beside those */
     bool cut_short;                  /* all of its runs */
+    size_t cards;                    /* where it has another number than its runs; or 0 */
+    struct price price;
+    const struct machine *machine; /* that lists it; or NULL */
+    const char *forecast;          /* how its one run was made, if it was not measured; or NULL */
 };
 
 struct offers {
@@ -22,6 +30,15 @@ struct offers {
 struct offers offers_pool(const struct stored_runs *runs);
 void offers_free(struct offers *offers);
 
+/* Physical devices other than the cpu. */
+size_t run_card_count(const struct stored_run *run);
+
+/* For how many devices one of its first run stands. */
+double offer_copies(const struct offer *offer, const struct stored_device *device);
+
+/* Such as "Xeon 6980P, 8 × NVIDIA H200". */
+const char *offer_hardware(const struct offer *offer);
+
 /* To either side of a rate that has too few samples for an interval. */
 #define ASSUMED_SPREAD 1.1
 
@@ -30,6 +47,7 @@ struct figure {
     const struct stored_row *row; /* the best, or one of those added up */
     const struct stored_row
         *shortfall; /* one that was left out, for being wrong, failed or skipped; or NULL */
+    enum basis basis;
     size_t devices;
     bool together, lacks_interval;
     bool cached;          /* the data of a row fitted its caches, wholly or in part */
@@ -43,6 +61,7 @@ struct figure {
 /* Devices that run at once share the host's memory, links, power and cooling. */
 #define USUAL_JOINT_LOSS 0.1
 
+/* Of a measured node. The range of one that is scaled has that loss in it already. */
 bool figure_is_added_up(const struct figure *figure);
 
 /* The share of its rate that is left if devices that were added up lose so much together. */
@@ -53,6 +72,7 @@ struct question {
     bool with_transfers;
     bool added_up;      /* even if the run has the node's measured total */
     bool beyond_caches; /* a row that ran from its caches counts at most at its memory's roof */
+    size_t cards;       /* in the node, in place of the run's; or 0 */
 };
 
 /* A device by its better API, or the node if `device` is NULL. */

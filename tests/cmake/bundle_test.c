@@ -75,6 +75,8 @@ Test(bundle, the_installed_program_needs_no_checkout) {
     expect_contains(succeed("installed/bin/archbench run heat --size tiny --device cpu" BRIEFLY),
                     "cells/s");
     expect_contains(succeed("installed/bin/archbench project"), "Green Wave");
+    expect_contains(succeed("installed/bin/archbench rank --part L4 --part B200 --mix seismic"),
+                    "B200 is the fastest");
 }
 
 Test(bundle, the_debian_package_has_the_program_its_manual_and_its_completion) {

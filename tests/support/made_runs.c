@@ -37,7 +37,7 @@ static void result_cells(struct csv_writer *out, const struct made_row *row, dou
     csv_number(out, "case_version", 1);
     csv_text(out, "size", or_else(row->size, "standard"));
     csv_text(out, "parameters", or_else(row->parameters, ""));
-    csv_text(out, "input", "synthetic");
+    csv_text(out, "input", or_else(row->input, "synthetic"));
     device_cells(out, row);
     csv_text(out, "variant", or_else(row->variant, "tuned"));
     csv_text(out, "flags", or_else(row->flags, ""));

@@ -14,7 +14,8 @@ struct made_row {
     const char *size;        /* (standard) */
     const char *variant;     /* (tuned) */
     const char *flags, *tuning, *parameters;
-    double work; /* (1e9 cells) */
+    const char *input; /* (synthetic) */
+    double work;       /* (1e9 cells) */
     double transfer_seconds;
     double watts;
     const char *meter; /* of those watts: (rapl for the cpu, nvml for a card), or model */

@@ -1,26 +1,29 @@
 /* archbench project */
 #include "base/near.h"
 #include "base/text.h"
-#include "suite/tender/projection/machines.h"
-#include "suite/tender/projection/measured_nodes.h"
+#include "suite/tender/projection/nodes.h"
+#include "suite/tender/projection/own_survey.h"
 #include "suite/tender/projection/shot_rates.h"
 #include "suite/tender/projection/tables.h"
 #include "suite/terminal/command.h"
 
+#include "base/sizes.h"
 #include <stdlib.h>
 #include <string.h>
 
-enum { MACHINES, PRICES, DESIGN, SET, CSV };
+enum { DESIGN = FIRST_TENDER_OPTION, SET, CSV };
 
 struct figures {
     double survey[SURVEY_KEYS], design[DESIGN_KEYS];
+    bool is_given[SURVEY_KEYS];
 };
 
 static bool read_percent(const struct parameter *key, const char *setting, double *value,
                          struct error *error) {
     const char *bare = text_format("%.*s", (int)strcspn(setting, "%"), setting);
     return parameter_read(key, bare, value, error) &&
-           (*value == 0 || *value >= 1 || strchr(setting, '%') ||
+           (*value == 0 || *value > 1 ||
+            (*value == 1 && key == &survey_keys[SURVEY_COMMUNICATION]) || strchr(setting, '%') ||
             FAIL(error, "--set %s may be a share or a percentage; write it as 14%%", setting));
 }
 
@@ -28,10 +31,13 @@ static bool read_setting(const char *setting, bool designs, struct figures *figu
                          struct error *error) {
     const struct parameter *of_survey = parameter_among(survey_keys, setting);
     const struct parameter *of_design = parameter_among(design_keys, setting);
-    if (of_survey == &survey_keys[SURVEY_COMMUNICATION])
-        return read_percent(of_survey, setting, &figures->survey[SURVEY_COMMUNICATION], error);
-    if (of_survey)
-        return parameter_read(of_survey, setting, &figures->survey[of_survey - survey_keys], error);
+    if (of_survey) {
+        const ptrdiff_t key = of_survey - survey_keys;
+        figures->is_given[key] = true;
+        return (key == SURVEY_COMMUNICATION || key == SURVEY_UTILISATION
+                    ? read_percent
+                    : parameter_read)(of_survey, setting, &figures->survey[key], error);
+    }
     if (of_design && !designs)
         return FAIL(error, "--set %s belongs to the co-design model; add --design", setting);
     if (of_design)
@@ -69,48 +75,80 @@ static void add_designs(const double *values, struct design *designs,
         for (int end = LOW; end < ENDS; end++)
             node->rates[end] = design.rate;
         node->bandwidth_bound = design.bandwidth_bound;
-        node->watts = design.watts;
+        node->price.watts = design.watts;
         node->by_thesis = true;
     }
 }
 
-static bool add_machines(const struct arguments *arguments, const double *survey,
-                         struct projected_nodes *nodes, const char **currency,
-                         struct error *error) {
-    const struct words *files = &arguments->options[MACHINES];
-    struct stored_runs runs = {0};
-    struct roof_shares shares = {0};
-    bool added = true;
-    for (size_t i = 0; added && i < arguments->operands.count; i++)
-        added = stored_runs_add(&runs, arguments->operands.items[i], NULL, error);
-    nodes_from_runs(&runs, survey, nodes);
-    added = added && roof_shares_find(&runs, &shares, error);
-    if (added && runs.count + files->count == 0)
-        added = machines_predict(PUBLISHED_MACHINES, &shares, nodes, currency, error);
-    for (size_t i = 0; added && i < files->count; i++)
-        added = machines_predict(files->items[i], &shares, nodes, currency, error);
-    if (added && nodes->count == 0 && !text_is_set(nodes->unknown.message))
-        added = FAIL(error,
-                     "%s has no valid result of rtm-iso, rtm-vti or rtm-tti to project from; "
-                     "measure them with "
-                     "`archbench run rtm`",
-                     arguments->operands.items[0]);
-    for (size_t i = 0; added && i < runs.count; i++) {
+static void warn_of_unused_runs(const struct stored_runs *runs, const double *survey) {
+    const bool takes_shots = survey[SURVEY_SCHEME] != SCHEME_THESIS;
+    FOR_EACH (run, *runs) {
         bool has_stencil = false;
-        FOR_EACH (row, runs.items[i]->survey)
-            has_stencil |=
-                row->ok && !row_has(row, FLAG_SPILLED) && survey[SURVEY_SCHEME] != SCHEME_THESIS;
-        FOR_EACH (row, runs.items[i]->results)
+        FOR_EACH (row, (*run)->survey)
+            has_stencil |= row->ok && !row_has(row, FLAG_SPILLED) && takes_shots;
+        FOR_EACH (row, (*run)->results)
             has_stencil |= (row->ok && medium_of_case(row->name) >= 0) ||
-                           (medium_of_row(row) >= 0 && survey[SURVEY_SCHEME] != SCHEME_THESIS);
+                           (medium_of_row(row) >= 0 && takes_shots);
         if (!has_stencil)
-            fprintf(stderr,
-                    "archbench: warning: %s has no valid RTM stencil, so it is not projected\n",
-                    runs.items[i]->path);
+            warn(&(struct error){
+                text_format("%s has no valid RTM stencil, so it is not projected", (*run)->path)});
     }
-    roof_shares_free(&shares);
-    stored_runs_free(&runs);
-    return added;
+}
+
+static bool describes_a_shot(const struct figures *figures) {
+    static const enum survey_key keys[] = {SURVEY_NX,    SURVEY_NY,          SURVEY_NZ,
+                                           SURVEY_STEPS, SURVEY_SCHEME,      SURVEY_BORDER,
+                                           SURVEY_EVERY, SURVEY_CELLS_A_STEP};
+    bool any = false;
+    for (size_t i = 0; i < COUNT_OF(keys); i++)
+        any |= figures->is_given[keys[i]];
+    return any;
+}
+
+static bool names_offers(const struct arguments *arguments) {
+    return arguments->operands.count > 0 || option_is_given(arguments, MACHINES) ||
+           option_is_given(arguments, PART);
+}
+
+static bool add_offers(const struct arguments *arguments, const struct figures *figures,
+                       struct shortlist *shortlist, struct projected_nodes *nodes,
+                       struct error *error) {
+    const double *survey = figures->survey;
+    if (!shortlist_read(arguments, true, shortlist, error) ||
+        (!names_offers(arguments) && !shortlist_add_machines(shortlist, PUBLISHED_MACHINES, error)))
+        return false;
+    if (shortlist_has_own_input(shortlist) && !describes_a_shot(figures))
+        return nodes_of_own_input(shortlist,
+                                  figures->is_given[SURVEY_SHOTS] ? survey[SURVEY_SHOTS] : NAN,
+                                  survey[SURVEY_GATHERS], nodes, error);
+    if (figures->is_given[SURVEY_GATHERS])
+        return FAIL(error, "--set gathers needs a run of cmp with --input, and no keys of a shot");
+    nodes_of_shortlist(shortlist, survey, nodes);
+    if (nodes->count == 0 && !text_is_set(nodes->unknown.message))
+        return FAIL(
+            error,
+            "%s has no valid result of rtm-iso, rtm-vti or rtm-tti to project from; measure "
+            "them with `archbench run rtm`, or run rtm-shot or cmp with --input",
+            shortlist->runs.count ? (*shortlist->runs.items)->path : "--machines");
+    warn_of_unused_runs(&shortlist->runs, survey);
+    return true;
+}
+
+static bool read_prices(const char *path, struct projected_nodes *nodes, const char **currency,
+                        struct error *error) {
+    struct names known = {0};
+    struct price *prices = list_of(nodes->count, sizeof *prices);
+    FOR_EACH (node, *nodes) {
+        names_add(&known, node->name);
+        prices[names_index(&known, node->name)] =
+            (struct price){node->price.purchase, node->price.hourly, NAN};
+    }
+    const bool read = prices_read(path, &known, currency, prices, error);
+    FOR_EACH (node, *nodes)
+        node_take_terms(node, &(struct offer){.price = prices[names_index(&known, node->name)]});
+    free(prices);
+    free(known.items);
+    return read;
 }
 
 static void warn_of_unused_keys(const double *survey, const struct projected_nodes *nodes) {
@@ -125,30 +163,29 @@ static void warn_of_unused_keys(const double *survey, const struct projected_nod
 
 static enum exit_status project(const struct arguments *arguments) {
     struct error error = {
-        "--design models a chip, and takes no runs or --machines; leave them out"};
-    struct figures figures;
+        "--design models a chip, and takes no runs, --machines or --part; leave them out"};
+    struct figures figures = {0};
+    struct shortlist shortlist = {.currency = ""};
     struct projected_nodes nodes = {0};
     struct design designs[MEDIA];
-    const char *currency = "";
     const bool designing = option_is_given(arguments, DESIGN);
     const char *prices = option_value(arguments, PRICES);
     bool made =
-        !(designing && arguments->operands.count + arguments->options[MACHINES].count > 0) &&
-        read_figures(arguments, &figures, &error);
+        !(designing && names_offers(arguments)) && read_figures(arguments, &figures, &error);
     if (made && designing)
         add_designs(figures.design, designs, &nodes);
-    made = made &&
-           (designing || add_machines(arguments, figures.survey, &nodes, &currency, &error)) &&
-           (!prices || nodes_read_prices(prices, &nodes, &currency, &error));
+    made = made && (designing || add_offers(arguments, &figures, &shortlist, &nodes, &error)) &&
+           (!prices || read_prices(prices, &nodes, &shortlist.currency, &error));
     for (size_t i = 0; made && i < nodes.count; i++)
         survey_project(figures.survey, &nodes.items[i]);
     if (made && nodes.count > 0)
         warn_of_unused_keys(figures.survey, &nodes);
     const struct projection projection = {figures.survey, &nodes, designing ? designs : NULL,
-                                          currency};
+                                          shortlist.currency, names_offers(arguments)};
     if (made && nodes.count > 0)
         (option_value(arguments, CSV) ? projection_write_csv : projection_print)(&projection);
     free(nodes.items);
+    shortlist_free(&shortlist);
     if (!made || !text_is_set(nodes.unknown.message))
         return made ? EXIT_OK : complain(EXIT_BAD_INPUT, &error);
     error_prefix(&nodes.unknown, "not known, and left out");
@@ -158,19 +195,17 @@ static enum exit_status project(const struct arguments *arguments) {
 const struct command project_command = {
     .name = "project",
     .operands = " [RUN]...",
-    .summary = "Find the nodes, power, storage and cost that migrate a survey by a deadline",
+    .summary = "Find the nodes, days, energy and cost of a seismic survey",
     .options =
         (const struct option[]){
-            [MACHINES] = {"machines", "FILE",
-                          "hardware by name, bandwidth, flops, watts and price; or published"},
-            [PRICES] = {"prices", "FILE",
-                        "the columns name, price and perhaps watts, for one node"},
+            SHORTLIST_OPTIONS,
             [DESIGN] = {"design", NULL, "size a chip with the co-design model"},
             [SET] = {"set", "KEY=VALUE",
-                     "change a figure, such as nx, steps, scheme, shots or days"},
+                     "change a figure, such as shots, gathers, days, nodes, nx or electricity"},
             [CSV] = {"csv", NULL, "print CSV"},
             {0}},
-    .examples = "  archbench project offer-a mpi-run --set days=30 --prices prices.csv\n"
+    .examples = "  archbench project run-of-my-model --set shots=5000 --cards 8\n"
+                "  archbench project offer-a mpi-run --set days=30 --prices prices.csv\n"
                 "  archbench project offer-a --machines published --machines next-year.csv\n"
                 "  archbench project --design --set stencil=iso --set bandwidth=200e9\n",
     .run = project,

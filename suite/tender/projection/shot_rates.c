@@ -12,11 +12,6 @@
 /* A few launches and barriers. What a step takes beyond them grows with its points. */
 #define MOST_FIXED_SECONDS 50e-6
 
-static double parameter_of(const struct stored_row *row, const char *key) {
-    double value = NAN;
-    return text_to_number(row_parameter(row, key), &value) ? value : NAN;
-}
-
 static int choice_of(const struct stored_row *row, const char *key, const char *const *choices) {
     for (int i = 0; choices[i]; i++) {
         if (text_equal(row_parameter(row, key), choices[i]))
@@ -37,14 +32,15 @@ int medium_of_row(const struct stored_row *row) {
 
 static struct shot_outline outline_of(const struct stored_row *row) {
     return (struct shot_outline){
-        {parameter_of(row, "nx"), parameter_of(row, "ny"), parameter_of(row, "nz")},
-        parameter_of(row, "border"),
-        parameter_of(row, "steps"),
+        {row_parameter_number(row, "nx"), row_parameter_number(row, "ny"),
+         row_parameter_number(row, "nz")},
+        row_parameter_number(row, "border"),
+        row_parameter_number(row, "steps"),
         is_shot(row) ? choice_of(row, "medium", medium_names) : medium_of_case(row->name),
         (enum scheme)choice_of(row, "scheme", survey_schemes),
-        parameter_of(row, "every"),
+        row_parameter_number(row, "every"),
         row->case_version >= 2 ? row_figure(row, "cells_a_step") : INFINITY,
-        row->file == RUN_SURVEY ? 0.5 : 0.5 / parameter_of(row, "shots")};
+        row->file == RUN_SURVEY ? 0.5 : 0.5 / row_parameter_number(row, "shots")};
 }
 
 /* The cost is of receivers all over the top, and of cubes. */
@@ -182,10 +178,11 @@ static struct step step_at(const struct steps *steps, double points) {
     return step;
 }
 
-static void add_device(struct shot_rate *total, const struct steps *steps, struct shot_cost cost) {
+static void add_device(struct shot_rate *total, const struct steps *steps, struct shot_cost cost,
+                       double copies) {
     const double points = cost.updates / cost.propagations;
     const struct step step = step_at(steps, points);
-    const double rate = cost.work / (step.seconds * cost.propagations);
+    const double rate = copies * cost.work / (step.seconds * cost.propagations);
     const double too_small = fmax(steps->items->points / points / FAR, 1);
     const bool outgrown = step.flattered && points > FAR * step.points;
     const double doubt = outgrown ? MOST_GAIN_IN_CACHE : too_small;
@@ -222,7 +219,7 @@ struct shot_rate survey_rate_of(const struct stored_row *survey, struct shot_out
 struct shot_rate shot_rate_of(const struct offer *offer, const struct figure *node,
                               struct shot_outline shot) {
     struct shot_rate surveyed = {{NAN, NAN, NAN}};
-    for (size_t i = 0; i < offer->count; i++) {
+    for (size_t i = 0; !offer->cards && i < offer->count; i++) {
         FOR_EACH (row, offer->items[i]->survey) {
             const struct shot_rate rate = survey_rate_of(row, shot);
             if (rate.rates[MIDDLE] > 0 && !rate.far && !surveyed.measured)
@@ -249,11 +246,12 @@ struct shot_rate shot_rate_of(const struct offer *offer, const struct figure *no
             continue;
         const struct steps steps = measured_steps(offer, device, shot);
         if (steps.count > 0)
-            add_device(&total, &steps, shot_cost(shot));
+            add_device(&total, &steps, shot_cost(shot), offer_copies(offer, device));
         free(steps.items);
     }
     for (int end = LOW; end < ENDS; end++)
         total.rates[end] = total.rates[end] > 0 ? total.rates[end] * (1 - node->joint_loss) : NAN;
-    total.rates[LOW] *= figure_kept(node, USUAL_JOINT_LOSS);
+    total.rates[LOW] *=
+        offer->cards > 1 ? 1 - USUAL_JOINT_LOSS : figure_kept(node, USUAL_JOINT_LOSS);
     return total;
 }

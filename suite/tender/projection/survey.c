@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/text.h"
+#include <string.h>
 
 #define WHOLE(key, help, value)                                                                    \
     { key, help, {value}, 1, 1e12 }
@@ -41,6 +42,10 @@ const struct parameter survey_keys[SURVEY_KEYS + 1] = {
     [SURVEY_PUE] = AMOUNT("pue", "the site's power over that of its machines", 1, 1, 10),
     [SURVEY_PRICE] = AMOUNT("price", "of one node", NAN, 0, 1e15),
     [SURVEY_ELECTRICITY] = AMOUNT("electricity", "the price of a kWh", NAN, 0, 1e6),
+    [SURVEY_YEARS] = AMOUNT("years", "over which a price is spread", 5, 0.01, 100),
+    [SURVEY_UTILISATION] = AMOUNT("utilisation", "percent of those under load", 100, 0.1, 100),
+    [SURVEY_NODES] = WHOLE("nodes", "in place of a deadline", NAN),
+    [SURVEY_GATHERS] = WHOLE("gathers", "in the survey, for a run of cmp", NAN),
 };
 
 /* An InfiniBand adapter and its port of a switch, as in the thesis. */
@@ -49,16 +54,6 @@ const struct parameter survey_keys[SURVEY_KEYS + 1] = {
 /* A quotient that is whole on paper must not gain a node by rounding. */
 #define WHOLE_ON_PAPER (1 - 1e-12)
 
-const char *const medium_names[MEDIA + 1] = {"iso", "vti", "tti"};
-
-int medium_of_case(const char *name) {
-    for (int medium = 0; text_starts_with(name, "rtm-") && medium < MEDIA; medium++) {
-        if (text_equal(name + 4, medium_names[medium]))
-            return medium;
-    }
-    return -1;
-}
-
 struct projected_node *nodes_add(struct projected_nodes *nodes, const char *name, const char *bench,
                                  const char *source) {
     struct projected_node *node = LIST_ADD(*nodes);
@@ -66,10 +61,13 @@ struct projected_node *nodes_add(struct projected_nodes *nodes, const char *name
         (struct projected_node){.unit = "points", .remarks = "", .source = source, .devices = 1};
     node->name = text_copy(name);
     node->bench = text_copy(bench);
-    for (int end = LOW; end < ENDS; end++)
+    for (int end = LOW; end < ENDS; end++) {
         node->rates[end] = node->shot_rates[end] = node->nodes[end] = node->megawatts[end] = NAN;
-    node->bandwidth_bound = node->loss = node->watts = node->network_watts = NAN;
-    node->memory = node->price = node->shots_at_once = node->storage_bytes = NAN;
+        node->days[end] = node->kilowatt_hours[end] = node->cost[end] = NAN;
+    }
+    node->price = NO_PRICE;
+    node->bandwidth_bound = node->loss = node->network_watts = node->shots = node->shot_work = NAN;
+    node->memory = node->least_seconds = node->shots_at_once = node->storage_bytes = NAN;
     node->shot_bytes = node->nodes_for_a_shot = node->purchase = node->electricity = NAN;
     return node;
 }
@@ -89,10 +87,6 @@ struct shot_outline survey_shot(const double *survey, int medium) {
                                  0.5};
 }
 
-double survey_shot_work(const double *survey) {
-    return points_of(survey) * 2 * survey[SURVEY_STEPS];
-}
-
 double survey_record_bytes(const double *survey) {
     return sizeof(float) * survey[SURVEY_SHOTS] * survey[SURVEY_RECEIVERS] * survey[SURVEY_SAMPLES];
 }
@@ -106,17 +100,41 @@ static double or_else(double value, double other) {
     return isnan(value) ? other : value;
 }
 
+void node_take_terms(struct projected_node *node, const struct offer *offer) {
+    const double measured_watts = node->price.watts;
+    node->price = offer->price;
+    node->price.watts = or_else(offer->price.watts, measured_watts);
+    node->power_remark = isnan(offer->price.watts) ? node->power_remark : NULL;
+    if (!offer->machine)
+        return;
+    const int medium = medium_of_case(node->bench);
+    node->network_watts = offer->machine->network_watts;
+    node->by_thesis = offer->machine->by_thesis;
+    if (medium >= 0 && !isnan(offer->machine->losses[medium])) {
+        node->loss = offer->machine->losses[medium];
+        node->loss_remark = NULL;
+    }
+}
+
+void node_remark_on_power(struct projected_node *node, const char *metering) {
+    if (!isnan(node->price.watts))
+        node->power_remark = strstr(metering, "model") || strstr(metering, "rated")
+                                 ? "the power is an estimate, of the processors alone"
+                                 : "the power is that of the processors alone";
+}
+
 static void settle_terms(const double *survey, struct projected_node *node) {
     node->loss = or_else(survey[SURVEY_COMMUNICATION] / 100, node->loss);
-    node->watts = or_else(survey[SURVEY_WATTS], node->watts);
-    node->price = or_else(survey[SURVEY_PRICE], node->price);
+    node->price.watts = or_else(survey[SURVEY_WATTS], node->price.watts);
+    if (!isnan(survey[SURVEY_PRICE]))
+        node->price = (struct price){survey[SURVEY_PRICE], NAN, node->price.watts};
     node->network_watts =
         or_else(survey[SURVEY_NETWORK_WATTS], or_else(node->network_watts, USUAL_NETWORK_WATTS));
     if (node->power_remark && isnan(survey[SURVEY_WATTS]))
         text_add(&node->remarks, "; ", "%s", node->power_remark);
     if (text_is_set(node->loss_remark) && isnan(survey[SURVEY_COMMUNICATION]))
         text_add(&node->remarks, "; ", "%s", node->loss_remark);
-    if (isnan(node->loss))
+    if (isnan(node->loss) && !node->input)
         text_add(&node->remarks, "; ", "communication is not counted");
 }
 
@@ -135,7 +153,7 @@ static void take_whole_shot(const double *survey, int medium, struct projected_n
     for (int end = LOW; end < ENDS; end++)
         node->shot_rates[end] =
             node->rates[end] * cost.work / cost.updates * (1 + (end - MIDDLE) * SCALING_ERROR);
-    node->source = text_equal(node->source, "predicted") ? node->source : "scaled";
+    node->source = "scaled";
 }
 
 /* Each shot takes the fewest devices that hold it, which costs the least communication. */
@@ -159,27 +177,47 @@ static double storage_bytes(const double *survey, int medium, const struct proje
 }
 
 /* Shots are independent, so nodes are added until the deadline is met. */
+static void size_cluster(const double *survey, struct projected_node *node) {
+    const struct use use = {survey[SURVEY_YEARS], survey[SURVEY_UTILISATION] / 100,
+                            survey[SURVEY_PUE], survey[SURVEY_ELECTRICITY]};
+    struct price price = node->price;
+    price.watts += node->network_watts;
+    double seconds[ENDS]; /* of one node */
+    for (int end = LOW; end < ENDS; end++) {
+        seconds[end] = node->shots * node->shot_work /
+                       (node->shot_rates[HIGH - end] * (1 - or_else(node->loss, 0)));
+        const double needed = ceil(seconds[end] / (86400 * survey[SURVEY_DAYS]) * WHOLE_ON_PAPER);
+        const double nodes = or_else(survey[SURVEY_NODES], needed);
+        node->nodes[end] =
+            node->input ? fmin(nodes, node->shots) : fmax(nodes, node->nodes_for_a_shot);
+        node->megawatts[end] = node->nodes[end] * price.watts * use.pue / 1e6;
+        const struct cost cost = cost_of(price, use, seconds[end] / 3600);
+        node->kilowatt_hours[end] = cost.kilowatt_hours;
+        node->cost[end] = cost.total;
+        node->electricity = end == MIDDLE ? cost.electricity : node->electricity;
+    }
+    for (int end = LOW; end < ENDS; end++)
+        node->days[end] = fmax(seconds[end] / node->nodes[MIDDLE], node->least_seconds) / 86400;
+    node->purchase = node->nodes[MIDDLE] * price.purchase;
+    if (node->least_seconds > 86400 * survey[SURVEY_DAYS])
+        text_add(&node->remarks, "; ", "one shot alone takes longer than the deadline");
+}
+
 void survey_project(const double *survey, struct projected_node *node) {
     const int medium = medium_of_case(node->bench);
+    if (node->input) {
+        settle_terms(survey, node);
+        size_cluster(survey, node);
+    }
     if (medium < 0)
         return;
     node->by_thesis |= survey[SURVEY_SCHEME] == SCHEME_THESIS;
     (node->by_thesis ? take_thesis_shot : take_whole_shot)(survey, medium, node);
     settle_terms(survey, node);
-    const double work = survey_shot_work(survey) * survey[SURVEY_SHOTS];
-    const double seconds = 86400 * survey[SURVEY_DAYS];
-    const double watts = (node->watts + node->network_watts) * survey[SURVEY_PUE];
-    const double kept = 1 - or_else(node->loss, 0);
+    node->shots = survey[SURVEY_SHOTS];
+    node->shot_work = points_of(survey) * 2 * survey[SURVEY_STEPS];
     node->nodes_for_a_shot = ceil(ceil(node->shot_bytes / node->memory) / node->devices);
-    for (int end = LOW; end < ENDS; end++) {
-        const double rate = node->shot_rates[HIGH - end] * kept;
-        node->nodes[end] =
-            fmax(ceil(work / seconds / rate * WHOLE_ON_PAPER), node->nodes_for_a_shot);
-        node->megawatts[end] = node->nodes[end] * watts / 1e6;
-    }
+    size_cluster(survey, node);
     place_shots(survey, node);
     node->storage_bytes = storage_bytes(survey, medium, node);
-    node->purchase = node->nodes[MIDDLE] * node->price;
-    const double node_hours = work / (node->shot_rates[MIDDLE] * kept) / 3600;
-    node->electricity = node_hours * watts / 1000 * survey[SURVEY_ELECTRICITY];
 }

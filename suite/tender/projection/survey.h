@@ -2,7 +2,7 @@
 #pragma once
 
 #include "benchmarks/rtm/cost.h"
-#include "benchmarks/rtm/grid.h"
+#include "suite/tender/offers.h"
 
 enum survey_key {
     SURVEY_NX,
@@ -26,6 +26,10 @@ enum survey_key {
     SURVEY_PUE,
     SURVEY_PRICE,
     SURVEY_ELECTRICITY,
+    SURVEY_YEARS,
+    SURVEY_UTILISATION,
+    SURVEY_NODES,
+    SURVEY_GATHERS,
     SURVEY_KEYS
 };
 
@@ -39,31 +43,33 @@ extern const char *const survey_schemes[SCHEME_THESIS + 2];
 /* How far a shot may be from what is scaled to it. */
 #define SCALING_ERROR 0.2
 
-enum { MEDIA = RTM_TTI + 1 };
-extern const char *const medium_names[MEDIA + 1];
-
-/* -1 for a case that is no RTM stencil. */
-int medium_of_case(const char *name);
-
 enum { LOW, MIDDLE, HIGH, ENDS };
 
 /* One kind of node at one case. What is not known is NaN. */
 struct projected_node {
     const char *name, *bench, *unit;
-    const char *source;      /* measured, scaled, published, modelled, given or predicted */
+    const char *source;      /* measured, scaled, published, modelled, given or forecast */
     bool by_thesis;          /* it keeps the thesis's method, whatever the survey's scheme */
     double rates[ENDS];      /* of the case */
     double shot_rates[ENDS]; /* of the survey's shots; if not known, scaled from those */
     double bandwidth_bound;
     double loss; /* the share of that rate that communication takes */
-    double watts, network_watts, price;
+    struct price price;
+    double network_watts;
     double devices, memory; /* those of its fastest kind, and what each holds */
     const char *remarks;
     const char *power_remark; /* of `watts`, until others are given; or NULL */
     const char *loss_remark;  /* likewise, or empty */
 
-    /* What survey_project works out, for the RTM stencils. */
+    /* Only for the user's own input. For cmp, a gather stands for a shot. */
+    const char *input;
+    double least_seconds; /* of one shot, on its fastest device */
+
+    /* What survey_project works out, for those and the RTM stencils. */
+    double shots, shot_work;
     double nodes[ENDS], megawatts[ENDS];
+    double days[ENDS]; /* on the middle number of nodes */
+    double kilowatt_hours[ENDS], cost[ENDS];
     double shot_bytes, nodes_for_a_shot;
     double shots_at_once, storage_bytes, purchase, electricity;
 };
@@ -78,10 +84,14 @@ struct projected_nodes {
 struct projected_node *nodes_add(struct projected_nodes *nodes, const char *name, const char *bench,
                                  const char *source);
 
+/* What its offer says of its price, its power and its network. */
+void node_take_terms(struct projected_node *node, const struct offer *offer);
+
+/* Of the watts that it has from its runs. */
+void node_remark_on_power(struct projected_node *node, const char *metering);
+
 struct shot_outline survey_shot(const double *survey, int medium);
 
-/* The model's points, for each step of both ways, of one shot. */
-double survey_shot_work(const double *survey);
 double survey_record_bytes(const double *survey);
 double survey_wavefield_bytes(const double *survey); /* that the thesis keeps of one shot */
 

@@ -8,6 +8,7 @@ struct projection {
     const struct projected_nodes *nodes;
     const struct design *designs;
     const char *currency;
+    bool shows_other_cases;
 };
 
 void projection_print(const struct projection *projection);

@@ -3,14 +3,22 @@
 
 #include "base/text.h"
 
+#include "benchmarks/workload.h"
 #include <math.h>
+#include <stdlib.h>
 
 static void describe_lack(const struct ranked_offer *ranked, const struct mix_case *part,
                           const struct figure *figure, const char **text) {
     const struct stored_row *other = NULL;
     FOR_EACH (row, ranked->offer->items[0]->results)
         other = row->ok && row_is_ranked(row) && text_equal(row->name, part->name) ? row : other;
-    if (figure->shortfall)
+    if (ranked->offer->forecast)
+        text_add(text, ", ", "%s (%s)", part->name,
+                 case_named(part->name) && case_named(part->name)->fp64 &&
+                         isnan(ranked->offer->machine->sheet.fp64)
+                     ? "its data sheet has no `fp64 flops`"
+                     : "no run has its counts and ceilings to forecast it from");
+    else if (figure->shortfall)
         text_add(text, ", ", "%s (%s on %s)", part->name, status_name(figure->shortfall->status),
                  figure->shortfall->device);
     else if (other && part->problem && !text_equal(other->input, part->problem->input))
@@ -96,7 +104,7 @@ static void tell_weaknesses(const struct ranking *ranking, const struct ranked_o
                    ranked->offer->set_aside, ranked->offer->set_aside + ranked->offer->count);
     tell_caches(ranking, ranked, sink);
     tell_doubtful_pool(ranking, ranked, sink);
-    if (!text_equal(ranked->offer->name, ranked->offer->items[0]->name))
+    if (!ranked->offer->machine && !text_equal(ranked->offer->name, ranked->offer->items[0]->name))
         remark_add(sink, "%s is not pooled with its namesake, as their devices differ.", title);
 }
 
@@ -121,9 +129,48 @@ static void tell_meaning(const struct ranking *ranking, struct remark_sink sink)
                    reference, transfers, list);
 }
 
+/* NULL for one that was measured. */
+static const char *origin_of(const struct ranked_offer *ranked) {
+    if (ranked->basis != BASIS_SCALED)
+        return ranked->offer->forecast;
+    const struct stored_run *run = ranked->offer->items[0];
+    const size_t cards = run_card_count(run);
+    return text_format("scaled from a run with %zu card%s (%s)", cards, cards == 1 ? "" : "s",
+                       run->name);
+}
+
+static void tell_origins(const struct ranking *ranking, struct remark_sink sink) {
+    struct names origins = {0};
+    bool any_copies = false;
+    bool any_forecast = false;
+    FOR_EACH (each, *ranking) {
+        if (origin_of(each))
+            names_add(&origins, origin_of(each));
+        any_copies |= each->offer->cards > 1 && !each->device;
+        any_forecast |= each->offer->forecast != NULL;
+    }
+    FOR_EACH (origin, origins) {
+        const char *list = "";
+        FOR_EACH (each, *ranking) {
+            if (text_equal(origin_of(each), *origin))
+                text_add(&list, ", ", "%s", offer_title(each));
+        }
+        remark_add(sink, "%s: %s.", list, *origin);
+    }
+    free(origins.items);
+    if (any_copies)
+        remark_add(
+            sink,
+            "Cards that never ran together add up, and at the low end of the range lose %.0f %%.",
+            100 * USUAL_JOINT_LOSS);
+    if (any_forecast)
+        remark_add(sink, "A forecast counts only the parts that it names: for cards, no host.");
+}
+
 void ranking_explain(const struct ranking *ranking, struct remark_sink sink) {
     const char *list = "";
     tell_meaning(ranking, sink);
+    tell_origins(ranking, sink);
     for (size_t i = 0; i < ranking->left_out.count; i++)
         text_add(&list, ", ", "%s", ranking->left_out.items[i]);
     if (list[0])

@@ -1,196 +1,173 @@
 #include "suite/tender/ranking/page.h"
 
+#include "base/sizes.h"
 #include "plots/bars.h"
 #include "plots/page.h"
 #include "plots/report_contents.h"
-#include "suite/tender/ranking/verdict.h"
 
 #include <math.h>
+#include <stdlib.h>
 
-const char *money_text(double amount) {
-    return text_fixed(amount, amount < 100 ? 2 : 0);
-}
-
-const char *place_text(const struct ranked_offer *ranked) {
-    const char *text = "-";
-    if (ranked->place > 0)
-        text = text_format("%zu%s", ranked->place, ranked->tied ? "=" : "");
-    return text;
-}
-
-const char *basis_text(const struct ranked_offer *ranked) {
-    return ranked->unjudged     ? "incomplete"
-           : ranked->place == 0 ? "non-compliant"
-           : ranked->added_up   ? "added up"
-                                : "measured";
-}
+enum { MOST_SHOWN = 6 };
 
 static void write_sentence(void *page, const char *sentence) {
     page_write(page, "<li>%s</li>\n", sentence);
 }
 
-static void write_hardware(struct page *page, const struct ranked_offer *ranked) {
-    const struct stored_run *run = ranked->offer->items[0];
-    const char *names = "";
-    FOR_EACH (device, run->devices) {
-        size_t alike = 0;
-        bool first = ranked->device ? device == ranked->device : device_is_physical(run, device);
-        for (const struct stored_device *other = run->devices.items;
-             !ranked->device && other < run->devices.items + run->devices.count; other++) {
-            const bool same =
-                device_is_physical(run, other) && text_equal(other->name, device->name);
-            alike += same;
-            first &= !same || other >= device;
-        }
-        if (first)
-            text_add(&names, ", ", "%s%s%s", alike > 1 ? text_fixed((double)alike, 0) : "",
-                     alike > 1 ? " × " : "", device->name);
-    }
-    page_cell(page, names);
+static void write_answer(struct page *page, const struct verdict *verdict) {
+    page_write(page, "<div class=\"verdict%s\">\n",
+               verdict->known && !verdict->contest.tied ? "" : " unknown");
+    FOR_EACH (sentence, verdict->answer)
+        page_write(page,
+                   sentence == verdict->answer.items ? "<p class=\"headline total\">%s</p>\n"
+                                                     : "<p>%s</p>\n",
+                   *sentence);
+    page_write(page, "</div>\n");
+    if (verdict->reversals.count == 0)
+        return;
+    page_write(page, "<h3>What would reverse it</h3>\n<ul>\n");
+    FOR_EACH (sentence, verdict->reversals)
+        write_sentence(page, *sentence);
+    page_write(page, "</ul>\n");
 }
 
-static void write_scores(struct page *page, const struct ranking *ranking) {
-    page_table(page, (const char *const[]){">Place", "Name", "Hardware", ">Runs",
-                                           ranking->mix_given ? ">Score" : ">Index",
-                                           ">95 % interval", "Total", NULL});
-    FOR_EACH (each, *ranking) {
-        const char *interval =
-            text_format("%s to %s", text_fixed(each->low, 3), text_fixed(each->high, 3));
+static void write_chart(struct page *page, const struct contest *contest,
+                        const struct ranking *shown) {
+    static const char *const headings[] = {"Work of one node", "Work for the money",
+                                           "Work within the limits"};
+    static const unsigned colours[] = {0x0072b2, 0x56b4e9, 0xe69f00};
+    const bool is_for_money = contest->goal == GOAL_WORK_FOR_COST;
+    struct bars bars = {0};
+    bars_panel(&bars, headings[contest->goal],
+               text_format("times the reference (%s)%s", offer_title(&shown->reference),
+                           is_for_money ? ", for each 1000 spent" : ""));
+    FOR_EACH (each, *shown) {
+        const double worth = offer_worth(contest->goal, each) * (is_for_money ? 1000 : 1);
+        if (isnan(worth * each->score))
+            continue;
+        bars_lane(&bars,
+                  contest->goal == GOAL_THROUGHPUT
+                      ? text_format("%s × %s", amount_text(worth), offer_title(each))
+                      : offer_title(each),
+                  text_format("%s, %s", amount_text(worth * each->score), offer_basis(each)));
+        bars_piece(&bars, 0, worth * each->score, colours[each->basis]);
+        bars_interval(&bars, worth * offer_least(each), worth * each->high);
+    }
+    bars_finish(&bars, &page->charts, "ranking",
+                "Longer is better. Each black line is the range that it may be in.");
+    page_charts(page, NULL, NULL);
+}
+
+static void write_assumptions(struct page *page, const struct verdict *verdict,
+                              const struct ranking *shown) {
+    const struct remark_sink sink = {write_sentence, page};
+    page_write(page, "<h2>Assumptions</h2>\n<ul>\n");
+    ranking_explain(shown, sink);
+    spending_explain(shown, verdict->contest.terms, sink);
+    FOR_EACH (sentence, verdict->asides)
+        write_sentence(page, *sentence);
+    page_write(page, "</ul>\n");
+}
+
+static const char *range_text(double low, double high) {
+    return isnan(low) ? "-" : text_format("%s to %s", amount_text(low), amount_text(high));
+}
+
+static void write_scores(struct page *page, const struct ranking *shown) {
+    page_table(page, (const char *const[]){"Offer", "One node", "Basis",
+                                           shown->mix_given ? ">Score" : ">Index", ">Range", NULL});
+    FOR_EACH (each, *shown) {
         page_write(page, "<tr>");
-        page_number(page, place_text(each));
-        page_write(page, "<td>");
-        page_swatch(page, chart_colour(each->order));
-        page_write(page, "%s</td>", offer_title(each));
-        write_hardware(page, each);
-        page_number(page, text_fixed((double)each->offer->count, 0));
-        page_number(page, text_fixed(each->score, 3));
-        page_number(page, each->place ? interval : "-");
-        page_cell(page, basis_text(each));
+        page_cell(page, offer_title(each));
+        page_cell(page, each->device ? each->device->name : offer_hardware(each->offer));
+        page_cell(page, offer_basis(each));
+        page_number(page, amount_text(each->score));
+        page_number(page, range_text(offer_least(each), each->high));
         page_write(page, "</tr>\n");
     }
     page_table_end(page);
 }
 
-static void write_costs(struct page *page, const struct ranking *ranking,
-                        const struct cost_terms *terms) {
-    for (size_t i = 0, shown = 0; i < ranking->count; i++) {
-        const struct ranked_offer *each = &ranking->items[i];
-        const struct cost *cost = &each->cost;
-        if (each->place > 0 && (!isnan(cost->price) || !isnan(cost->watts))) {
-            if (shown++ == 0) {
-                page_write(page,
-                           *terms->currency ? "<h2>Cost of one node, in %s</h2>\n"
-                                            : "<h2>Cost of one node%s</h2>\n",
-                           terms->currency);
-                page_table(page, (const char *const[]){
-                                     "Name", ">Price", ">Watts", ">kWh", ">Electricity", ">Cost",
-                                     ranking->mix_given ? ">Score for 1000" : ">Index for 1000",
-                                     ">Nodes", "Limit",
-                                     ranking->mix_given ? ">Throughput" : ">Index of all", NULL});
-            }
-            page_write(page, "<tr>");
-            page_cell(page, offer_title(each));
-            page_number(page, money_text(cost->price));
-            page_write(page, "<td class=\"number\">%s%s</td>", text_fixed(cost->watts, 0),
-                       cost_is_estimated(cost) ? " (estimate)" : "");
-            page_number(page, text_fixed(cost->kilowatt_hours, 0));
-            page_number(page, money_text(cost->electricity));
-            page_number(page, money_text(cost->total));
-            page_number(page, text_fixed(1000 * each->score / cost->total, 4));
-            page_number(page, text_fixed(cost->nodes, 0));
-            page_cell(page, cost->limit);
-            page_number(page, text_fixed(cost->nodes * each->score, 2));
-            page_write(page, "</tr>\n");
-        }
-        if (shown > 0 && i + 1 == ranking->count)
-            page_table_end(page);
-    }
-}
-
-static void add_bar(struct bars *bars, const struct ranked_offer *each, const char *note,
-                    double factor) {
-    if (isnan(each->score * factor))
-        return;
-    bars_lane(bars, offer_title(each), note);
-    bars_piece(bars, 0, each->score * factor, chart_colour(each->order));
-    bars_interval(bars, each->low * factor, each->high * factor);
-}
-
-static void chart_choice(const struct ranking *ranking, const struct cost_terms *terms,
-                         struct chart_folder *charts) {
-    const struct ranked_offer *end = ranking->items + ranking->count;
-    struct bars bars = {0};
-    bars_panel(&bars, ranking->mix_given ? "Score" : "Index", "x the reference");
-    for (const struct ranked_offer *each = ranking->items; each < end; each++)
-        add_bar(&bars, each, times_text(each->score), 1);
-    const char *text = text_format("x the reference, for each 1000 %s", terms->currency);
-    bars_panel(&bars, "Work for the money", text);
-    for (const struct ranked_offer *each = ranking->items; each < end; each++)
-        add_bar(&bars, each, text_fixed(1000 * each->score / each->cost.total, 4),
-                1000 / each->cost.total);
-    bars_panel(&bars,
-               ranking->mix_given ? "Throughput within the limits"
-                                  : "Index of all nodes within the limits",
-               "x one reference");
-    for (const struct ranked_offer *each = ranking->items; each < end; each++) {
-        text = text_format("%s from %.0f nodes", times_text(each->score * each->cost.nodes),
-                           each->cost.nodes);
-        add_bar(&bars, each, text, each->cost.nodes);
-    }
-    bars_finish(&bars, charts, "ranking", "Longer is better. The black lines are 95 % intervals.");
-
-    bars_panel(&bars, "Cost of one node",
-               *terms->currency ? terms->currency : " (the currency of the prices)");
-    for (const struct ranked_offer *each = ranking->items; each < end; each++) {
-        if (isnan(each->cost.total + each->cost.electricity))
+static void write_spending(struct page *page, const struct contest *contest,
+                           const struct ranking *shown) {
+    const struct terms *terms = contest->terms;
+    const bool is_limited = contest->goal == GOAL_THROUGHPUT;
+    page_write(page, "<p>A node's cost is its price or rent, and its electricity. %s</p>\n",
+               is_limited ? "Nodes are as many as the limits allow, and work is nodes × score."
+                          : "The last column is 1000 × score / cost.");
+    page_table(page, (const char *const[]){"Offer", ">Price or rent", ">Watts", ">Electricity",
+                                           ">Cost", is_limited ? ">Nodes" : ">Work for 1000",
+                                           is_limited ? "Limit" : NULL, ">Spent", ">Work", NULL});
+    FOR_EACH (each, *shown) {
+        const struct spending *spending = &each->spending;
+        if (each->place == 0)
             continue;
-        text = text_format("%s%s", money_text(each->cost.total),
-                           cost_is_estimated(&each->cost) ? " (estimate)" : "");
-        bars_lane(&bars, offer_title(each), text);
-        bars_piece(&bars, 0, each->cost.price, chart_colour(each->order));
-        bars_piece(&bars, each->cost.price, each->cost.total, LIGHT_GREY);
-    }
-    bars_finish(&bars, charts, "cost", "Colour: the price. Grey: electricity.");
-}
-
-static void chart_cases(const struct ranking *ranking, struct chart_folder *charts) {
-    struct bars bars = {0};
-    for (size_t i = 0; i < ranking->mix.count; i++) {
-        const struct mix_case *part = &ranking->mix.items[i];
-        const char *heading =
-            text_format("%s, %.3g %% of the weight", row_title(part->problem), 100 * part->weight);
-        const char *unit = text_format("%s/s", part->problem->unit);
-        bars_panel(&bars, heading, unit);
-        FOR_EACH (each, *ranking) {
-            const struct figure *figure = &each->figures[i];
-            bars_lane(&bars, offer_title(each),
-                      each->unjudged        ? "incomplete"
-                      : isnan(figure->rate) ? "lacks it"
-                                            : rate_text(part->problem, figure->rate));
-            bars_piece(&bars, 0, figure->rate, chart_colour(each->order));
-            if (!isnan(figure->rate))
-                bars_interval(&bars, figure->low, figure->high);
+        page_write(page, "<tr>");
+        page_cell(page, offer_title(each));
+        page_number(page, money_phrase(spending->cost.hardware, terms));
+        page_write(page, "<td class=\"number\">%s%s</td>", amount_text(spending->price.watts),
+                   spending_is_estimated(spending) ? " (estimate)" : "");
+        page_number(page, money_phrase(spending->cost.electricity, terms));
+        page_number(page, money_phrase(spending->cost.total, terms));
+        page_number(page, amount_text(is_limited ? spending->nodes
+                                                 : 1000 * each->score / spending->cost.total));
+        if (is_limited) {
+            page_cell(page, spending->limit);
+            page_number(page, money_phrase(spending->nodes * spending->cost.total, terms));
+            page_number(page, amount_text(spending->nodes * each->score));
         }
+        page_write(page, "</tr>\n");
     }
-    bars_finish(&bars, charts, "ranking-cases", "");
+    page_table_end(page);
 }
 
-bool ranking_page_write(const struct ranking *ranking, const struct cost_terms *terms,
-                        const char *folder, const char *format, struct error *warning,
-                        struct error *error) {
+static void write_cases(struct page *page, const struct ranking *shown) {
+    const char *names[MOST_SHOWN + 4] = {"Case", ">Weight", ">The reference"};
+    for (size_t i = 0; i < shown->count; i++)
+        names[3 + i] = text_format(">%s", offer_title(&shown->items[i]));
+    page_write(page, "<p>Each node's speed over the reference's, with its range. %s</p>\n",
+               shown->mix_given ? "The score is 1 / sum(weight / speed)."
+                                : "The index is the product of speed ^ weight.");
+    page_table(page, names);
+    for (size_t i = 0; i < shown->mix.count; i++) {
+        const struct mix_case *part = &shown->mix.items[i];
+        const double scale = shown->reference.figures[i].rate;
+        page_write(page, "<tr><td class=\"word\">%s</td>", part->name);
+        page_number(page, text_format("%.3g %%", 100 * part->weight));
+        page_number(page, rate_text(part->problem, scale));
+        FOR_EACH (each, *shown) {
+            const struct figure *figure = &each->figures[i];
+            page_write(page, "<td class=\"number\">%s<br><small class=\"quiet\">%s</small></td>",
+                       amount_text(figure->rate / scale),
+                       isnan(figure->rate) ? ""
+                                           : range_text(figure->low / scale, figure->high / scale));
+        }
+        page_write(page, "</tr>\n");
+    }
+    page_table_end(page);
+}
+
+bool ranking_page_write(const struct verdict *verdict, const char *folder, const char *format,
+                        struct error *warning, struct error *error) {
+    const struct contest *contest = &verdict->contest;
     struct page page;
-    if (!page_open(&page, folder, "ranking.html", "archbench ranking", format, error))
+    if (!page_open(&page, folder, "ranking.html", "Which machine to buy", format, error))
         return false;
-    page_write(&page, "<ul>\n");
-    ranking_verdict(ranking, terms, (struct remark_sink){write_sentence, &page});
-    ranking_explain(ranking, (struct remark_sink){write_sentence, &page});
-    costs_explain(ranking, terms, (struct remark_sink){write_sentence, &page});
-    page_write(&page, "</ul>\n");
-    write_scores(&page, ranking);
-    write_costs(&page, ranking, terms);
-    chart_choice(ranking, terms, &page.charts);
-    page_charts(&page, "The choice", "ranking.csv and scores.csv hold every step.");
-    chart_cases(ranking, &page.charts);
-    page_charts(&page, "Case by case", NULL);
+    struct ranking shown = contest_order(contest);
+    shown.count = size_min(shown.count, MOST_SHOWN);
+    write_answer(&page, verdict);
+    write_chart(&page, contest, &shown);
+    write_assumptions(&page, verdict, &shown);
+    page_write(&page,
+               "<h2>The arithmetic</h2>\n<p>%sranking.csv and scores.csv hold every step.</p>\n",
+               shown.count < contest->ranking->count
+                   ? text_format("These are the best %zu of %zu offers. ", shown.count,
+                                 contest->ranking->count)
+                   : "");
+    write_scores(&page, &shown);
+    if (contest->goal != GOAL_SPEED)
+        write_spending(&page, contest, &shown);
+    write_cases(&page, &shown);
+    free(shown.items);
     return page_close(&page, warning, error);
 }

@@ -5,11 +5,10 @@
 #include "harness/record/soundness.h"
 #include "suite/tender/ranking/cases.h"
 
+#include "base/sizes.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-
-static const struct cost no_cost = {NAN, NAN, "", NAN, NAN, NAN, NAN, ""};
 
 struct ranked_offers {
     size_t count;
@@ -34,9 +33,9 @@ static void enter(struct ranked_offers *field, const struct offer *offer, bool b
         if (by_device && !device_is_physical(run, &run->devices.items[i]))
             continue;
         const size_t order = field->count;
-        *LIST_ADD(*field) =
-            (struct ranked_offer){offer, by_device ? &run->devices.items[i] : NULL, .order = order,
-                                  .unjudged = unjudged, .cost = no_cost};
+        *LIST_ADD(*field) = (struct ranked_offer){
+            offer, by_device ? &run->devices.items[i] : NULL, .order = order, .unjudged = unjudged,
+            .spending = {NO_PRICE, "", {NAN, NAN, NAN, NAN}, NAN, ""}};
     }
 }
 
@@ -53,6 +52,7 @@ static void take_figures(const struct ranking *ranking, struct ranked_offer *ran
     for (size_t i = 0; i < ranking->mix.count; i++) {
         ranked->figures[i] =
             offer_figure(ranking, ranked, ranked->unjudged ? NULL : ranking->mix.items[i].problem);
+        ranked->basis = size_max(ranked->basis, ranked->figures[i].basis);
         ranked->added_up |= figure_is_added_up(&ranked->figures[i]);
     }
 }
@@ -182,4 +182,11 @@ const char *offer_title(const struct ranked_offer *ranked) {
 
 const char *ranking_score_name(const struct ranking *ranking) {
     return ranking->mix_given ? "score" : "index";
+}
+
+const char *offer_basis(const struct ranked_offer *ranked) {
+    return ranked->unjudged                                      ? "incomplete"
+           : ranked->place == 0                                  ? "non-compliant"
+           : ranked->added_up && ranked->basis == BASIS_MEASURED ? "added up"
+                                                                 : basis_name(ranked->basis);
 }

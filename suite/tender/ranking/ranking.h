@@ -5,13 +5,13 @@
 #include "suite/tender/mix.h"
 #include "suite/tender/offers.h"
 
-/* For one node. What is not known or not asked for is NaN. */
-struct cost {
-    double price, watts;
+/* What is not known or not asked for is NaN. */
+struct spending {
+    struct price price;
     const char *watts_source; /* "given", or a figure's `metering`; or "" */
-    double kilowatt_hours, electricity, total;
-    double nodes;
-    const char *limit; /* on those: "budget", "power" or "" */
+    struct cost cost;         /* of one node, in all its years */
+    double nodes;             /* whole, unless they are rented */
+    const char *limit;        /* on those: "budget", "power" or "" */
 };
 
 /* An offer, or one of its devices, with its place. */
@@ -23,9 +23,10 @@ struct ranked_offer {
     size_t place;                       /* from 1, and shared in a tie; 0 if it has no score */
     bool unjudged;                      /* its run is unfinished, or measured nothing */
     bool tied, added_up;
+    enum basis basis; /* the least sure of its figures */
     double score, low, high;
     double under_load; /* the score after the joint loss of devices that were added up */
-    struct cost cost;
+    struct spending spending;
 };
 
 struct ranking {
@@ -63,6 +64,9 @@ struct figure offer_figure(const struct ranking *ranking, const struct ranked_of
 
 /* The offer, and the device if there is one. */
 const char *offer_title(const struct ranked_offer *ranked);
+
+/* What its score rests on, or why it has none. */
+const char *offer_basis(const struct ranked_offer *ranked);
 
 /* "score" for a mix, or else "index". */
 const char *ranking_score_name(const struct ranking *ranking);

@@ -1,72 +1,18 @@
 #include "suite/tender/ranking/verdict.h"
 
-#include "base/list.h"
-#include "base/text.h"
 #include "harness/record/soundness.h"
 #include "suite/tender/ranking/cases.h"
+#include "suite/tender/ranking/reversals.h"
+#include "suite/tender/ranking/tie.h"
 
 #include <math.h>
 #include <stdlib.h>
-#include <string.h>
-
-enum goal { SPEED, WORK_FOR_COST, THROUGHPUT };
 
 static const char *const mix_phrases[] = {"is the fastest", "gives the most work for its cost",
                                           "gives the most throughput within the limits"};
 static const char *const index_phrases[] = {"has the highest index",
                                             "has the highest index for its cost",
                                             "has the highest index of all nodes within the limits"};
-
-struct verdict {
-    const struct ranking *ranking;
-    const struct cost_terms *terms;
-    enum goal goal;
-    const struct ranked_offer *winner, *second; /* NULL where there is none */
-    bool tied;
-};
-
-/* What a unit of its score counts for. */
-static double worth(enum goal goal, const struct ranked_offer *each) {
-    return goal == SPEED ? 1 : goal == THROUGHPUT ? each->cost.nodes : 1 / each->cost.total;
-}
-
-static double merit(enum goal goal, const struct ranked_offer *each) {
-    return each->score * worth(goal, each);
-}
-
-static bool clearly_beats(enum goal goal, const struct ranked_offer *a,
-                          const struct ranked_offer *b) {
-    return a->low * worth(goal, a) > b->high * worth(goal, b);
-}
-
-/* Whether the rival could be ahead once the winner's devices share their node. */
-static bool catches_up(const struct verdict *verdict, const struct ranked_offer *rival) {
-    return rival != verdict->winner &&
-           rival->high * worth(verdict->goal, rival) >=
-               offer_least(verdict->winner) * worth(verdict->goal, verdict->winner);
-}
-
-static struct verdict verdict_for(const struct ranking *ranking, const struct cost_terms *terms,
-                                  enum goal goal) {
-    struct verdict verdict = {ranking, terms, goal};
-    FOR_EACH (each, *ranking) {
-        if (merit(goal, each) > (verdict.winner ? merit(goal, verdict.winner) : 0)) {
-            verdict.second = verdict.winner;
-            verdict.winner = each;
-        } else if (merit(goal, each) > (verdict.second ? merit(goal, verdict.second) : 0)) {
-            verdict.second = each;
-        }
-    }
-    FOR_EACH (each, *ranking)
-        verdict.tied |= verdict.winner && catches_up(&verdict, each);
-    return verdict;
-}
-
-static enum goal goal_asked(const struct ranking *ranking, const struct cost_terms *terms) {
-    if (!isnan(terms->budget) || !isnan(terms->power_cap))
-        return THROUGHPUT;
-    return verdict_for(ranking, terms, WORK_FOR_COST).winner ? WORK_FOR_COST : SPEED;
-}
 
 /* A case that others completed, but that counts for nobody since this one did not. */
 static void list_dodged(const struct ranking *ranking, const struct ranked_offer *ranked,
@@ -92,8 +38,8 @@ static bool only_lacks_rows(const struct ranking *ranking, const struct ranked_o
     return ranked->place == 0 && !failed;
 }
 
-static bool tell_missing(const struct verdict *verdict, struct remark_sink sink) {
-    const struct ranking *ranking = verdict->ranking;
+static bool tell_missing(const struct contest *contest, struct remark_sink sink) {
+    const struct ranking *ranking = contest->ranking;
     const size_t ranked =
         ranking->count > 1 && ranking->items[1].place ? 2 : !!ranking->items->place;
     bool missing = ranked == 0;
@@ -108,171 +54,173 @@ static bool tell_missing(const struct verdict *verdict, struct remark_sink sink)
         else if (no_rival)
             remark_add(sink, "Not known: %s lacks results of the mix, and %s has no other rival.",
                        offer_title(each), offer_title(ranking->items));
-        missing |= each->unjudged || no_rival;
+        const bool unweighed =
+            each->place > 0 && contest->winner && isnan(offer_merit(contest->goal, each));
+        if (unweighed && spending_is_rent(&each->spending))
+            remark_add(sink, "Not known: no power cap limits %s, which is rented; give --budget.",
+                       offer_title(each));
+        missing |= each->unjudged || no_rival || (unweighed && spending_is_rent(&each->spending));
     }
     const char *dodged = "";
-    if (verdict->winner)
-        list_dodged(ranking, verdict->winner, &dodged);
+    if (contest->winner)
+        list_dodged(ranking, contest->winner, &dodged);
     if (*dodged)
         remark_add(sink,
                    "Not known: %s leads on a part of the work, and has no result of %s. Measure "
                    "the rest, or name the cases that count with --mix.",
-                   offer_title(verdict->winner), dodged);
+                   offer_title(contest->winner), dodged);
     return missing || *dodged;
 }
 
-static void tell_winner(const struct verdict *verdict, const char *opening,
+static void tell_winner(const struct contest *contest, const char *opening,
                         struct remark_sink sink) {
-    const char *winner = offer_title(verdict->winner);
-    const char *phrase = (verdict->ranking->mix_given ? mix_phrases : index_phrases)[verdict->goal];
-    const char *rivals = "";
-    FOR_EACH (each, *verdict->ranking) {
-        if (catches_up(verdict, each))
-            text_add(&rivals, ", ", "%s", offer_title(each));
-    }
+    const char *winner = offer_title(contest->winner);
+    const char *phrase = (contest->ranking->mix_given ? mix_phrases : index_phrases)[contest->goal];
+    const char *rivals = tie_rivals(contest);
     if (*rivals)
         remark_add(sink, "%s%s is a tie: %s %s, but %s may equal it.", opening,
                    *opening ? "it" : "It", winner, phrase, rivals);
-    else if (verdict->second)
+    else if (contest->second)
         remark_add(sink, "%s%s %s, at %.2f times %s.", opening, winner, phrase,
-                   merit(verdict->goal, verdict->winner) / merit(verdict->goal, verdict->second),
-                   offer_title(verdict->second));
+                   offer_merit(contest->goal, contest->winner) /
+                       offer_merit(contest->goal, contest->second),
+                   offer_title(contest->second));
     else
         remark_add(sink, "%s%s is the only one that %s.", opening, winner,
-                   verdict->goal == SPEED        ? "is ranked"
-                   : verdict->goal == THROUGHPUT ? "can be had within the limits"
-                                                 : "is ranked and has a price");
+                   contest->goal == GOAL_SPEED        ? "is ranked"
+                   : contest->goal == GOAL_THROUGHPUT ? "can be had within the limits"
+                                                      : "is ranked and has a price");
 }
 
-static void tell_joint_loss(const struct verdict *verdict, struct remark_sink sink) {
-    const struct ranked_offer *winner = verdict->winner;
-    if (!winner->added_up || !clearly_beats(verdict->goal, winner, verdict->second))
+static void tell_joint_loss(const struct contest *contest, struct remark_sink sink) {
+    const struct ranked_offer *winner = contest->winner;
+    if (!winner->added_up || !contest->second ||
+        !clearly_beats(contest->goal, winner, contest->second))
         return;
     remark_add(sink,
                "The lead of %s %s the loss under joint load, taken as up to %.0f %%: its devices "
-               "were added up.%s",
-               offer_title(winner), verdict->tied ? "does not survive" : "survives",
-               100 * verdict->ranking->joint_loss,
-               verdict->tied ? " Ask for a run with --together." : "");
+               "were added up.",
+               offer_title(winner), contest->tied ? "does not survive" : "survives",
+               100 * contest->ranking->joint_loss);
 }
 
-/* The same offer, scored and costed in another ranking. */
-static struct ranked_offer again(const struct verdict *verdict, const struct ranking *other,
-                                 const struct ranked_offer *ranked) {
-    struct ranked_offer copy = *ranked;
-    offer_score(other, &copy);
-    cost_work_out(other, verdict->terms, &copy);
-    return copy;
+static const char *order_of(const struct contest *contest, const struct ranked_offer *ranked) {
+    return contest->goal == GOAL_THROUGHPUT
+               ? text_format("%s × %s", amount_text(ranked->spending.nodes), offer_title(ranked))
+               : offer_title(ranked);
 }
 
-/* The best of those that pass the winner there; or NULL. */
-static const struct ranked_offer *passing(const struct verdict *verdict,
-                                          const struct ranking *other, bool clearly) {
-    const struct ranked_offer winner = again(verdict, other, verdict->winner);
-    const struct ranked_offer *best = NULL;
-    double highest = merit(verdict->goal, &winner);
-    FOR_EACH (each, *verdict->ranking) {
-        const struct ranked_offer rival = each->place ? again(verdict, other, each) : *each;
-        if (merit(verdict->goal, &rival) > highest &&
-            (!clearly || clearly_beats(verdict->goal, &rival, &winner))) {
-            best = each;
-            highest = merit(verdict->goal, &rival);
-        }
-    }
-    return best;
+/* Of all its nodes, or of one. */
+static double count_of(const struct contest *contest, const struct ranked_offer *ranked) {
+    return contest->goal == GOAL_THROUGHPUT ? ranked->spending.nodes : 1;
 }
 
-/* The others keep their proportions. */
-static void reweigh(struct mix *mix, const struct mix *from, size_t index, double weight) {
-    for (size_t i = 0; i < mix->count; i++)
-        mix->items[i].weight =
-            i == index ? weight
-                       : from->items[i].weight * (1 - weight) / (1 - from->items[index].weight);
+static const char *outlay_of(const struct contest *contest) {
+    const struct terms *terms = contest->terms;
+    const struct spending *spending = &contest->winner->spending;
+    const double total = count_of(contest, contest->winner) * spending->cost.total;
+    const char *text = "";
+    if (contest->goal != GOAL_THROUGHPUT)
+        return text_format("at %s a node", money_phrase(total, terms));
+    if (!isnan(terms->budget))
+        text = text_format("for %s of the budget of %s", money_phrase(total, terms),
+                           money_phrase(terms->budget, terms));
+    else if (!isnan(total))
+        text = text_format("for %s", money_phrase(total, terms));
+    if (!isnan(terms->power_cap) && !spending_is_rent(spending))
+        text_add(&text, " and ", "%s%s of the %s allowed", *text ? "" : "for ",
+                 text_si(spending->nodes * spending->price.watts * terms->use.pue, "W"),
+                 text_si(terms->power_cap, "W"));
+    return text;
 }
 
-/* Tells the smallest change that would do it. A rival that is behind at each case alone is behind
- * at any mix of them. */
-static bool tell_weights(const struct verdict *verdict, struct remark_sink sink) {
-    const struct mix *mix = &verdict->ranking->mix;
-    struct ranking other = *verdict->ranking;
-    other.mix.items = list_of(mix->count, sizeof *mix->items);
-    memcpy(other.mix.items, mix->items, mix->count * sizeof *mix->items);
-    struct {
-        const struct ranked_offer *rival;
-        const struct mix_case *part;
-        double weight;
-    } nearest = {0};
-    bool depends = false;
-    for (size_t i = 0; i < mix->count; i++) {
-        const struct mix_case *part = &mix->items[i];
-        reweigh(&other.mix, mix, i, 1);
-        depends |= passing(verdict, &other, false) != NULL;
-        if (!passing(verdict, &other, true))
-            continue;
-        const struct ranked_offer *rival = NULL;
-        for (int percent = (int)fmin(100 * part->weight + 1, 100); !rival && percent <= 100;
-             percent++) {
-            reweigh(&other.mix, mix, i, percent / 100.0);
-            rival = passing(verdict, &other, false);
-        }
-        const double weight = other.mix.items[i].weight;
-        if (rival &&
-            (!nearest.rival || weight - part->weight < nearest.weight - nearest.part->weight)) {
-            nearest.rival = rival;
-            nearest.part = part;
-            nearest.weight = weight;
-        }
-    }
-    free(other.mix.items);
-    if (nearest.rival)
-        remark_add(sink,
-                   "The verdict depends on the weights: %s would pass %s if %s had %.0f %% of "
-                   "them, not %.0f %%.",
-                   offer_title(nearest.rival), offer_title(verdict->winner), nearest.part->name,
-                   100 * nearest.weight, 100 * nearest.part->weight);
-    else if (depends && !verdict->tied)
-        remark_add(sink, "Other weights could make it a tie.");
-    return depends;
+static void tell_outlay(const struct contest *contest, struct remark_sink sink) {
+    const struct terms *terms = contest->terms;
+    const struct spending *spending = &contest->winner->spending;
+    const double count = count_of(contest, contest->winner);
+    if (spending_is_rent(spending))
+        remark_add(sink, "That is %s node-hours at %s, over %g years.",
+                   amount_text(count * use_hours(terms->use)),
+                   money_phrase(spending->price.hourly, terms), terms->use.years);
+    else if (!isnan(spending->cost.electricity + spending->cost.hardware))
+        remark_add(sink, "That is %s to buy, and %s for %g years of electricity.",
+                   money_phrase(count * spending->cost.hardware, terms),
+                   money_phrase(count * spending->cost.electricity, terms), terms->use.years);
 }
 
-static void tell_references(const struct verdict *verdict, struct remark_sink sink) {
-    struct ranking other = *verdict->ranking;
-    FOR_EACH (each, *verdict->ranking) {
-        other.reference = *each;
-        const struct ranked_offer *rival = each->place ? passing(verdict, &other, true) : NULL;
-        if (!rival)
-            continue;
-        remark_add(sink,
-                   "It also depends on whose time the weights are shares of: if that is %s, then "
-                   "%s wins. Name the machine that you run on today with --reference.",
-                   offer_title(each), offer_title(rival));
+static const char *range_of(const struct contest *contest, const struct ranked_offer *ranked) {
+    const double count = count_of(contest, ranked);
+    return text_format("%s, %s to %s", offer_basis(ranked),
+                       amount_text(count * offer_least(ranked)), amount_text(count * ranked->high));
+}
+
+static void tell_purchase(const struct contest *contest, struct remark_sink sink) {
+    const struct ranking *ranking = contest->ranking;
+    const struct ranked_offer *winner = contest->winner;
+    const bool is_rent = spending_is_rent(&winner->spending);
+    if (contest->tied)
+        remark_add(sink, "It is a tie: %s leads, but %s may equal it.", offer_title(winner),
+                   tie_rivals(contest));
+    remark_add(sink, "%s %s, %s.",
+               contest->tied ? (is_rent ? "The best guess is to rent" : "The best guess is to buy")
+                             : (is_rent ? "Rent" : "Buy"),
+               order_of(contest, winner), outlay_of(contest));
+    tell_outlay(contest, sink);
+    const char *work = amount_text(count_of(contest, winner) * winner->score);
+    const char *reference = offer_title(&ranking->reference);
+    if (ranking->mix_given)
+        remark_add(sink, "You get %s times the work (%s) of the reference, %s.", work,
+                   range_of(contest, winner), reference);
+    else
+        remark_add(sink, "You get an index of %s (%s), where the reference, %s, has 1.", work,
+                   range_of(contest, winner), reference);
+    if (!contest->second) {
+        remark_add(sink, "No other offer %s.",
+                   contest->goal == GOAL_THROUGHPUT ? "can be had within the limits"
+                                                    : "is ranked and has a price");
         return;
     }
+    const double behind =
+        1 - offer_merit(contest->goal, contest->second) / offer_merit(contest->goal, winner);
+    remark_add(sink, "The runner-up is %s (%s), which gives %.*f %% less%s.",
+               order_of(contest, contest->second), offer_basis(contest->second),
+               behind < 0.01 || behind > 0.99, 100 * behind,
+               contest->goal == GOAL_THROUGHPUT ? "" : " for its cost");
 }
 
-static void tell_conditions(const struct verdict *verdict, struct remark_sink sink) {
-    const struct ranking *ranking = verdict->ranking;
-    if (ranking->mix.count > 1 && !tell_weights(verdict, sink) && !verdict->tied)
-        remark_add(sink, "That holds for any weights of these cases.");
-    if (ranking->mix_given && !ranking->named_reference)
-        tell_references(verdict, sink);
-    tell_joint_loss(verdict, sink);
+static void keep_sentence(void *list, const char *sentence) {
+    *LIST_ADD(*(struct names *)list) = text_copy(sentence);
 }
 
-bool ranking_verdict(const struct ranking *ranking, const struct cost_terms *terms,
-                     struct remark_sink sink) {
-    const struct verdict asked = verdict_for(ranking, terms, goal_asked(ranking, terms));
-    const bool known = !tell_missing(&asked, sink);
-    if (asked.winner)
-        tell_winner(&asked, known ? "" : "On what was measured, ", sink);
+struct verdict verdict_of(const struct ranking *ranking, const struct terms *terms) {
+    struct verdict verdict = {contest_asked(ranking, terms)};
+    const struct contest *asked = &verdict.contest;
+    const struct remark_sink answer = {keep_sentence, &verdict.answer};
+    const struct remark_sink asides = {keep_sentence, &verdict.asides};
+    verdict.known = !tell_missing(asked, answer);
+    if (asked->winner && verdict.known && asked->goal != GOAL_SPEED)
+        tell_purchase(asked, answer);
+    else if (asked->winner)
+        tell_winner(asked, verdict.known ? "" : "On what was measured, ", answer);
     else if (ranking->items->place > 0)
-        remark_add(sink, "No offer can be had within the limits.");
-    if (known && asked.second)
-        tell_conditions(&asked, sink);
-    for (int goal = (int)asked.goal - 1; known && goal >= SPEED; goal--) {
-        const struct verdict other = verdict_for(ranking, terms, (enum goal)goal);
-        if (other.second)
-            tell_winner(&other, goal == SPEED ? "One for one, " : "Without the limits, ", sink);
+        remark_add(answer, "No offer can be had within the limits.");
+    if (verdict.known && asked->tied)
+        tie_tell_measurement(asked, answer);
+    if (verdict.known && asked->second) {
+        reversals_tell(asked, (struct remark_sink){keep_sentence, &verdict.reversals});
+        tell_joint_loss(asked, asides);
     }
-    return known;
+    for (int goal = (int)asked->goal - 1; verdict.known && goal >= GOAL_SPEED; goal--) {
+        const struct contest other = contest_for(ranking, terms, (enum goal)goal);
+        if (other.second)
+            tell_winner(&other, goal == GOAL_SPEED ? "One for one, " : "Without the limits, ",
+                        asides);
+    }
+    return verdict;
+}
+
+void verdict_free(struct verdict *verdict) {
+    free(verdict->answer.items);
+    free(verdict->reversals.items);
+    free(verdict->asides.items);
 }

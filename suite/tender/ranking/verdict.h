@@ -1,9 +1,15 @@
-/* Who wins at what the buyer asked for, and what would change that. */
+/* What to buy, in plain sentences. */
 #pragma once
 
-#include "suite/tender/ranking/costs.h"
+#include "suite/tender/ranking/contest.h"
 
-/* The question is throughput if there is a limit, work for the cost if there are prices, and
- * otherwise speed. False if results are missing that could change the answer. */
-bool ranking_verdict(const struct ranking *ranking, const struct cost_terms *terms,
-                     struct remark_sink sink);
+struct verdict {
+    struct contest contest;
+    bool known;             /* false if results are missing that could change the answer */
+    struct names answer;    /* the first is the headline */
+    struct names reversals; /* what would change it */
+    struct names asides;    /* who leads at what was not asked */
+};
+
+struct verdict verdict_of(const struct ranking *ranking, const struct terms *terms);
+void verdict_free(struct verdict *verdict);

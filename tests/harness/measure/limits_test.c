@@ -6,6 +6,7 @@
 #include "tests/support/devices.h"
 #include "tests/support/shell.h"
 
+#include "base/sizes.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -79,6 +80,38 @@ Test(limits, every_case_counts_something_for_every_device) {
         job_close(&prepared);
         device_close(&device);
     }
+}
+
+/* The counters are of a run with --counters usual, in the reference run's launch shapes. */
+Test(limits, the_counts_behind_the_h100s_limits_agree_with_its_counters) {
+    static const struct {
+        const char *limits, *count, *metric;
+        double each;
+    } kinds[] = {{"read copy update", "memory_bytes", "dram__bytes.sum", 1},
+                 {"integer", "instructions", "smsp__inst_executed.sum", 32},
+                 {"local", "local_bytes", "l1tex__data_pipe_lsu_wavefronts_mem_shared.sum", 128},
+                 {"l1", "l1_bytes", "l1tex__t_bytes.sum", 1}};
+    const struct csv_table counters =
+        csv_from(0, "cat \"$SOURCE/tests/harness/measure/h100-counters.csv\"");
+    const struct csv_table kernels =
+        csv_from(0, "cat \"$SOURCE/results/reference/h100/kernels.csv\"");
+    size_t checked = 0;
+    for (size_t i = 0; i < counters.row_count * kernels.row_count * COUNT_OF(kinds); i++) {
+        const size_t kind = i % COUNT_OF(kinds);
+        const size_t kernel = i / COUNT_OF(kinds) % kernels.row_count;
+        const size_t counted = i / COUNT_OF(kinds) / kernels.row_count;
+        const char *name = csv_cell(&kernels, kernel, "kernel");
+        if (!text_equal(name, csv_cell(&counters, counted, "kernel")) ||
+            !text_equal(csv_cell(&kernels, kernel, "case"), csv_cell(&counters, counted, "case")) ||
+            !text_has_word(kinds[kind].limits, csv_cell(&kernels, kernel, "limit")))
+            continue;
+        const double ratio =
+            csv_cell_number(&kernels, kernel, kinds[kind].count) /
+            (kinds[kind].each * csv_cell_number(&counters, counted, kinds[kind].metric));
+        cr_expect_float_eq(ratio, 1, 0.15, "%s: %.2f", name, ratio);
+        checked++;
+    }
+    cr_expect_eq(checked, 20);
 }
 
 /* Launch n lasts n + 1, moves 10 bytes, and has a share of n. */

@@ -52,6 +52,14 @@ Test(health, the_reference_machines_are_healthy) {
     cr_expect(!strstr(succeed("archbench check twin"), "opencl1"));
 }
 
+Test(health, cases_are_held_against_those_of_the_same_kernels) {
+    succeed("cp -r \"$SOURCE\"/results/reference/h100 today && cp -r "
+            "\"$SOURCE\"/results/reference/h100-host earlier");
+    expect_contains(succeed("archbench check today"),
+                    "100 % of the speed of the same part in 'H100'");
+    expect_contains(succeed("ARCHBENCH_REFERENCE=today archbench check earlier"), "Healthy");
+}
+
 static void make_sick(const char *folder) {
     copy_h100(folder, "s/(power_limit_watts),700/\\1,300/; s/(cuda0|opencl1).ecc,on/\\1.ecc,off/; "
                       "s/generation 5 x16/generation 3 x4/; s/^(label|host),.*/\\1,/");
@@ -90,7 +98,7 @@ Test(health, an_upload_of_45_where_its_twin_has_55_is_found_until_the_site_accep
     scale_ceilings("slow", ",upload,", 45 / 55.16);
     expect_contains(
         verdict_on("slow"),
-        "transfers: upload reaches 45.0 GB/s, 82 % of the 55.2 GB/s of the same part in");
+        "transfers: upload reaches 45.0 GB/s, 84 % of the 53.6 GB/s of the same part in");
     succeed("mkdir -p site/reference && cp -r slow site/reference");
     expect_healthy("slow");
 }

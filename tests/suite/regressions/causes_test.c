@@ -31,6 +31,8 @@ Test(causes, the_kernel_and_the_counter_that_grew_are_named) {
     write_profile("new", 8, 3, 1.1e6);
     const char *said = shell("archbench compare old new").out;
     cr_expect(!strstr(said, "extra time") && !strstr(said, "PAPI"), "%s", said);
+    write_profile("new", 8, 40, 1.1e6);
+    cr_expect_null(strstr(shell("archbench compare old new").out, "extra time"));
 }
 
 static void run_after_boot(const char *folder, const char *arguments, const char *guard) {

@@ -4,7 +4,6 @@
 #include "benchmarks/rtm/shot_plan.h"
 #include "harness/measure/prepared_job.h"
 #include "suite/tender/projection/codesign.h"
-#include "suite/tender/projection/roof_shares.h"
 #include "tests/support/devices.h"
 #include "tests/support/made_runs.h"
 #include "tests/support/shell.h"
@@ -105,32 +104,84 @@ Test(project, a_run_over_mpi_gives_the_loss_to_communication) {
     expect_cell(&all, "offer", "nodes", 125);
 }
 
-Test(project, a_forecast_covers_what_a_data_sheet_leaves_open) {
-    MAKE_RUN("offer",
-             {{"rtm-iso", 1e9, .roof_fraction = 0.5},
-              {"rtm-iso", 1e10, "cuda0", .roof_fraction = 0.8},
-              {"rtm-iso", 1e8, .variant = "naive", .roof_fraction = 0.05}},
-             .facts = "cuda0.architecture,sm_80\n");
+Test(project, a_forecast_is_that_of_a_ranking) {
+    MAKE_RUN("offer", {{"rtm-iso", 1e10, "cuda0"}, {"heat", 1e10, "cuda0"}},
+             .ceilings = {{"copy", 100e9, "cuda0"}, {"fp32", 1e12, "cuda0"}},
+             .facts = "cuda0.architecture,sm_80\n", .spread = 1e-12);
     write_text("machines.csv",
-               "Next year\n\nName;Bandwidth (TB/s);Flops;Watts;Sustained;Architecture\n"
-               "=sibling;2;100 TFLOPS;1,99 kW;80 %;SM_80\nstranger;2;100 TFLOPS;;80 %;gfx942\n"
-               "vague;2;100 TFLOPS;;;sm_80\nweak;2;340 GFLOP/s;;80 %;\n");
+               "Next year\n\nName;Bandwidth (GB/s);Flops;Watts;Sustained;Architecture;Cards\n"
+               "=sibling;250;1 TFLOPS;1,99 kW;80 %;SM_80;3\n");
+    const struct csv_table table = csv_from(
+        0, "ARCHBENCH_REFERENCE=none archbench project offer --machines machines.csv" SURVEY);
+    const double rate = 3 * 1e10 / (0.8 / 2 + 0.2);
+    expect_near(&table, "=sibling", "rtm-iso", "rate", rate, EXACTLY);
+    expect_near(&table, "=sibling", "rtm-iso", "rate_low", rate * 0.9 * 0.9, EXACTLY);
+    expect_near(&table, "=sibling", "rtm-iso", "nodes_high", 25, EXACTLY);
+    expect_near(&table, "=sibling", "rtm-iso", "megawatts_low", 19 * 2000 / 1e6, EXACTLY);
+    expect_near(&table, "=sibling", "heat", "bandwidth_bound", 3 * 200e9 / 8, EXACTLY);
+    cr_expect_str_eq(csv_cell(&table, 1, "source"), "forecast");
+}
+
+#define OWN "archbench project --csv --set network_watts=0 --set pue=2 --set electricity=0.25 "
+
+Test(project, the_users_own_model_gives_nodes_days_energy_and_cost) {
+    /* A shot takes 100 s on the card, with its copies. */
+    MAKE_RUN("run",
+             {{"rtm-shot", 1e9, "cuda0", .work = 9e10, .transfer_seconds = 10, .watts = 500,
+               .parameters = "shots=30", .input = "salt.npy 01ab"}},
+             .spread = 1e-12);
+    write_text("list.csv", "name,run,cards,price,price per hour,watts\nrun,run,,43800,,\n"
+                           "four,run,4,87600,,1800\ncloud,run,,,3,\n");
     const struct csv_table table =
-        csv_from(0, "archbench project offer --machines machines.csv" SURVEY);
-    static const struct {
-        const char *name;
-        double low, high;
-    } ranges[] = {{"=sibling", 1e11 * 0.8 * 0.9, 1e11 * 0.8 * 1.1},
-                  {"stranger", 1e11 * 0.5 * 0.7, 1e11 * 0.8 * 1.1},
-                  {"vague", 1.25e11 * 0.6 * 0.8 * 0.9, 1.25e11 * 0.95 * 0.8 * 1.1},
-                  {"weak", 1e10 * 0.5 * 0.5 * 0.7, 1e10 * 0.8 * 1.1}};
-    for (size_t i = 0; i < COUNT_OF(ranges); i++) {
-        expect_near(&table, ranges[i].name, "rtm-iso", "rate_low", ranges[i].low, EXACTLY);
-        expect_near(&table, ranges[i].name, "rtm-iso", "rate_high", ranges[i].high, EXACTLY);
-    }
-    expect_near(&table, "=sibling", "rtm-iso", "nodes_high", 14, EXACTLY);
-    expect_near(&table, "=sibling", "rtm-iso", "megawatts_low", 12 * 2000 / 1e6, EXACTLY);
-    expect_near(&table, "=sibling", "heat", "bandwidth_bound", 2e11, EXACTLY);
+        csv_from(0, OWN "run --machines list.csv --set shots=36000 --set days=10");
+    expect_cell(&table, "run", "nodes", 5); /* for 1000 hours */
+    expect_cell(&table, "run", "days", 1000 / 24.0 / 5);
+    expect_cell(&table, "run", "kilowatt_hours", 1000);
+    expect_cell(&table, "run", "cost", 1000 + 250);
+    expect_cell(&table, "run", "purchase_cost", 5 * 43800);
+    expect_cell(&table, "run", "shot_seconds", 100);
+    expect_cell(&table, "run", "shot_kilowatt_hours", 1 / 36.0);
+    expect_cell(&table, "run", "shot_cost", 1250 / 36000.0);
+    expect_cell(&table, "four", "nodes", 2);
+    expect_cell(&table, "four", "cost", 250 * (2 + 3.6 * 0.25));
+    expect_cell(&table, "cloud", "cost", 3000);
+    cr_expect_str_eq(csv_cell(&table, 1, "source"), "scaled");
+    const struct csv_table few = csv_from(0, OWN "run --set nodes=100");
+    expect_cell(&few, "run", "nodes", 30);
+    expect_cell(&few, "run", "days", 100 / 86400.0);
+    MAKE_RUN("other", {{"rtm-iso", 1e9}});
+    expect_reply("archbench project run other", 3,
+                 "other, which has no whole and valid run of your input");
+}
+
+Test(project, the_users_own_gathers_are_counted_one_by_one) {
+    struct made_run run = {"run",
+                           {{"cmp", 1e9, .work = 2e9, .watts = 100, .parameters = "gathers=100",
+                             .input = "line 7.su 01ab"}}};
+    make_run(&run);
+    const struct csv_table table =
+        csv_from(0, OWN "run --set gathers=18e6 --set days=1 --set price=4380");
+    expect_cell(&table, "run", "nodes", 5); /* for 100 hours */
+    expect_cell(&table, "run", "cost", 10 + 20 * 0.25);
+    expect_cell(&table, "run", "shot_seconds", 0.02);
+    expect_contains(succeed("archbench project run"), "100 gathers of line 7.su  ");
+    run.rows[0].flags = "part-of-input";
+    make_run(&run);
+    expect_refusal("project run", "give --set gathers=N");
+    expect_refusal("project --set gathers=5", "needs a run of cmp");
+}
+
+Test(project, a_survey_of_the_users_model_comes_before_its_first_shot) {
+    succeed("yes 2000 | head -n 1200 >model.txt && archbench run rtm-shot --input model.txt --set "
+            "nx=40 "
+            "--set nz=30 --set shots=3 --device cpu --out run" BRIEFLY);
+    const struct csv_table survey = read_csv("run/survey.csv");
+    const struct csv_table table = csv_from(0, "archbench project run --csv");
+    cr_expect_eq(csv_cell_number(&table, 0, "shots"), 3);
+    cr_expect_float_eq(
+        csv_cell_number(&table, 0, "shot_seconds") *
+            csv_cell_number(&survey, row_with(&survey, "device", "node"), "shots_per_hour"),
+        3600, 1e-6);
 }
 
 #define H100 "archbench project --csv \"$SOURCE\"/tests/harness/record/format-1-h100 "
@@ -246,21 +297,6 @@ Test(project, a_shot_is_counted_as_each_scheme_runs_it) {
         problem_release(&problem);
     }
     device_close(&device);
-}
-
-Test(project, the_shipped_shares_count_work_as_the_cases_do) {
-    struct roof_shares shares;
-    cr_assert(roof_shares_find(&(struct stored_runs){0}, &shares, &(struct error){""}) &&
-              shares.count > 0);
-    for (const struct roof_share *each = shares.items; each < shares.items + shares.count; each++) {
-        const struct problem *problem = solved_problem(case_named(each->name), NULL, "");
-        const struct work work =
-            problem->bench->count(problem, variant_named(problem->bench, "tuned"));
-        cr_expect_str_eq(each->unit, problem->bench->unit);
-        cr_expect_float_eq(each->flops, work.flops / work.units, 0.01, "%s", each->name);
-        cr_expect_float_eq(each->bytes, work.bytes / work.units, 0.5, "%s", each->name);
-    }
-    roof_shares_free(&shares);
 }
 
 Test(project, every_key_is_in_the_manual) {

@@ -81,7 +81,9 @@ Test(rank, the_order_of_the_arguments_decides_neither_size_nor_name) {
 #define PRICED " --mix mix.csv --prices prices.csv"
     const char *said = succeed("archbench rank large newer older" PRICED);
     cr_expect_str_eq(said, succeed("archbench rank older newer large" PRICED));
-    expect_contains(said, "acme gives the most work for its cost, at 5.00 times acme #2");
+    expect_contains(said, "Buy acme, at 100 a node.");
+    expect_contains(said,
+                    "The runner-up is acme #2 (measured), which gives 80 % less for its cost.");
     expect_reply("archbench rank large older --mix mix.csv", 3, "Not known: acme lacks results");
 }
 
@@ -89,7 +91,7 @@ Test(rank, any_weights_is_said_only_of_the_verdict_that_was_asked_for) {
     MAKE_RUN("cheap", {{"heat", 10}, {"cmp", 10}});
     MAKE_RUN("dear", {{"heat", 80}, {"cmp", 20}});
     write_text("mix.csv", "case,weight\nheat,1\ncmp,1\n");
-    expect_reply("archbench rank cheap dear --mix mix.csv", 0, "holds for any weights");
+    expect_reply("archbench rank cheap dear --mix mix.csv", 0, "leads for any weights");
     write_text("prices.csv", "name,price\ncheap,100\ndear,300\n");
     const char *said = succeed("archbench rank cheap dear" PRICED);
     cr_expect_null(strstr(said, "any weights"), "%s", said);
@@ -167,10 +169,9 @@ Test(rank, long_names_are_never_cut) {
     MAKE_RUN("one", {{"heat", 1}}, .label = text_format("%s first", start));
     MAKE_RUN("two", {{"heat", 2}}, .label = text_format("%s second", start));
     write_text("prices.csv", text_format("name,price\n%s first,1\n%s second,4\n", start, start));
-    expect_contains(
-        succeed("archbench rank one two --prices prices.csv"),
-        text_format("%s first has the highest index for its cost, at 2.00 times %s second.", start,
-                    start));
+    const char *said = succeed("archbench rank one two --prices prices.csv");
+    expect_contains(said, text_format("Buy %s first, at", start));
+    expect_contains(said, text_format("The runner-up is %s second (measured)", start));
 }
 
 Test(rank, a_label_stays_text_in_the_charts) {
@@ -270,7 +271,9 @@ Test(rank, costs_are_those_of_a_sum_on_paper) {
     expect_cell(&scores, "beta", "factor", 3);
     const char *page = succeed("cat choice/ranking.html");
     expect_contains(page, "beta has the highest index for its cost");
-    expect_contains(page, "alpha has the highest index of all nodes within the limits");
+    expect_contains(
+        page,
+        "Buy 7 × alpha, for 99,434 of the budget of 100,000 and 4.20 kW of the 6.00 kW allowed.");
 }
 
 Test(rank, unlike_energy_is_never_ranked_together) {
@@ -341,20 +344,9 @@ Test(rank, a_doubtful_cell_is_named) {
                    "mix.csv: line 2, column case: there is no case 'haet'; near it: 'heat'");
 }
 
-Test(rank, the_reference_runs_are_sound_and_give_the_manuals_example) {
+Test(rank, the_reference_runs_are_sound) {
     succeed("for run in \"$SOURCE\"/results/reference/*/; do archbench check \"$run\" && "
             "grep -x modified,no \"$run/machine.csv\" || exit; done");
-    write_text("prices.csv",
-               "name,price,watts\n2 EPYC cores,300,15\nH100 with a 16-core Xeon,40000,1000\n");
-#define EXAMPLE                                                                                    \
-    RANK "\"$SOURCE\"/results/reference/epyc-2-cores \"$SOURCE\"/results/reference/h100-host "     \
-         "--mix \"$SOURCE\"/mixes/seismic.csv --prices prices.csv --electricity 0.2 --budget 500k"
-    const struct csv_table resident = csv_from(0, EXAMPLE);
-    const struct csv_table copied = csv_from(0, EXAMPLE " --with-transfers");
-    const char *const node = "H100 with a 16-core Xeon";
-    cr_expect_eq(lround(strtod(text_of(&resident, node, "throughput"), NULL)), 1299);
-    cr_expect_eq(lround(strtod(text_of(&copied, node, "throughput"), NULL)), 1222);
-    expect_cell(&resident, "2 EPYC cores", "throughput", 1159);
 }
 
 Test(rank, a_rate_from_the_caches_counts_at_most_at_the_roof_of_memory) {

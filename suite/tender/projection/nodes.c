@@ -1,11 +1,11 @@
-#include "suite/tender/projection/measured_nodes.h"
+#include "suite/tender/projection/nodes.h"
 
 #include "base/list.h"
-#include "base/near.h"
 #include "harness/record/scaling.h"
 #include "harness/record/soundness.h"
 #include "suite/tender/projection/shot_rates.h"
 
+#include "suite/tender/projection/sheet_nodes.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -53,7 +53,8 @@ static void take_loss(struct projected_node *node, const struct stored_row *row)
 }
 
 /* A shot is split among devices of one kind: a card cannot work in the host's memory. */
-static void take_memory(struct projected_node *node, const struct stored_row *leading) {
+static void take_memory(struct projected_node *node, const struct offer *offer,
+                        const struct stored_row *leading) {
     const struct stored_run *run = leading->run;
     node->devices = 0;
     FOR_EACH (device, run->devices) {
@@ -63,20 +64,13 @@ static void take_memory(struct projected_node *node, const struct stored_row *le
         double own = NAN;
         if (text_to_number(stored_device_fact(run, device->handle, "memory_bytes"), &own))
             node->memory = fmin(node->memory, own);
-        node->devices++;
+        node->devices += offer_copies(offer, device);
     }
 }
 
 static void remark_on_grid(struct projected_node *node, const struct stored_row *row) {
     if (row_has(row, FLAG_CACHED) || text_has_word("tiny small", row->size))
         text_add(&node->remarks, "; ", "the grid was small, so caches flatter the rate");
-}
-
-static void remark_on_power(struct projected_node *node, const char *metering) {
-    if (!isnan(node->watts))
-        node->power_remark = strstr(metering, "model")
-                                 ? "the power is an estimate, of the processors alone"
-                                 : "the power is that of the processors alone";
 }
 
 /* The largest problem of that case that the node has solved, on its fastest device. */
@@ -102,7 +96,7 @@ static void take_shot_rate(struct projected_node *node, struct shot_rate shot) {
     memcpy(node->shot_rates, shot.rates, sizeof shot.rates);
     node->source = shot.measured ? "measured" : "scaled";
     if (shot.survey) {
-        node->watts =
+        node->price.watts =
             shot.survey->watts / fmax(stored_fact_number(shot.survey->run, "mpi.hosts"), 1);
         node->remarks = text_format("from a survey of %.0f shots", shot.survey->shots);
     }
@@ -115,7 +109,12 @@ static void take_shot_rate(struct projected_node *node, struct shot_rate shot) {
 static const struct stored_row *add_node(const struct stored_runs *runs, const struct offer *offer,
                                          struct shot_outline shot, struct projected_nodes *nodes) {
     const char *name = text_format("rtm-%s", medium_names[shot.medium]);
-    const bool by_thesis = (int)shot.scheme == SCHEME_THESIS;
+    const bool by_thesis =
+        (int)shot.scheme == SCHEME_THESIS || (offer->machine && offer->machine->by_thesis);
+    if (offer->forecast && !isnan(offer->machine->rates[shot.medium])) {
+        nodes_add_given(nodes, offer, shot.medium);
+        return NULL;
+    }
     const struct stored_row *row = leading_row(offer, name, shot.medium);
     const struct figure stencil = node_figure(offer, row);
     if (isnan(stencil.rate) && !by_thesis)
@@ -133,17 +132,21 @@ static const struct stored_row *add_node(const struct stored_runs *runs, const s
     node->rates[LOW] = stencil.low;
     node->rates[MIDDLE] = stencil.rate;
     node->rates[HIGH] = stencil.high;
-    node->watts = figure.watts;
-    take_memory(node, row);
+    node->price.watts = figure.watts;
+    take_memory(node, offer, row);
     if (figure_is_added_up(&figure))
         node->remarks = "the rate is added up from devices that ran alone";
     if (by_thesis)
         remark_on_grid(node, row);
     else
         take_shot_rate(node, shot_rate_of(offer, &figure, shot));
-    remark_on_power(node, figure.metering);
+    node_remark_on_power(node, figure.metering);
     const struct stored_row *over_mpi = best_over_mpi(runs, name, row->device_name);
     take_loss(node, over_mpi);
+    node->source = figure.basis == BASIS_MEASURED ? node->source : basis_name(figure.basis);
+    node_take_terms(node, offer);
+    if (offer->forecast)
+        node_describe_forecast(node, offer, grid_point_work(shot.medium, false).bytes);
     return over_mpi;
 }
 
@@ -151,11 +154,11 @@ static const struct stored_row *add_node(const struct stored_runs *runs, const s
 static void add_host_of_job(const struct stored_row *row, struct projected_nodes *nodes) {
     struct projected_node *node = nodes_add(nodes, row->run->name, row->name, "measured");
     const double hosts = fmax(stored_fact_number(row->run, "mpi.hosts"), 1);
-    node->watts = row->watts / hosts;
+    node->price.watts = row->watts / hosts;
     node->memory =
         text_equal(row->device, "cpu") ? stored_fact_number(row->run, "memory.total_bytes") : NAN;
     remark_on_grid(node, row);
-    remark_on_power(node, row->energy_source);
+    node_remark_on_power(node, row->energy_source);
     take_loss(node, row);
     const double scale = 1 / hosts / (isnan(node->loss) ? 1 : 1 - node->loss);
     node->rates[LOW] = scale * fmin(row->rate_low, row->rate);
@@ -178,30 +181,26 @@ static void add_host_of_survey(const struct stored_row *row, const double *surve
             nodes_add(nodes, text_format("%s, %g ranks", row->run->name, row->ranks),
                       text_format("rtm-%s", medium_names[medium]), "measured");
         take_shot_rate(node, rate);
-        remark_on_power(node, row->energy_source);
+        node_remark_on_power(node, row->energy_source);
     }
 }
 
-void nodes_from_runs(const struct stored_runs *runs, const double *survey,
-                     struct projected_nodes *nodes) {
-    struct stored_runs alone = {0};
+void nodes_of_shortlist(const struct shortlist *shortlist, const double *survey,
+                        struct projected_nodes *nodes) {
+    const struct stored_runs *runs = &shortlist->runs;
     struct {
         size_t count;
         const struct stored_row **items;
     } used = {0};
-    for (size_t i = 0; i < runs->count; i++) {
-        if (!*stored_fact(runs->items[i], "mpi.ranks"))
-            *LIST_ADD(alone) = runs->items[i];
-    }
-    struct offers offers = offers_pool(&alone);
-    FOR_EACH (offer, offers) {
+    FOR_EACH (offer, shortlist->offers) {
         struct error lack;
         if (offer->cut_short && run_is_incomplete(offer->items[0], &lack))
             text_add(&nodes->unknown.message, "; ", "%s", lack.message);
+        for (int medium = 0; medium < MEDIA; medium++)
+            *LIST_ADD(used) = add_node(runs, offer, survey_shot(survey, medium), nodes);
+        if (offer->forecast)
+            nodes_add_other_cases(nodes, offer);
     }
-    for (size_t i = 0; i < offers.count * MEDIA; i++)
-        *LIST_ADD(used) =
-            add_node(runs, &offers.items[i / MEDIA], survey_shot(survey, (int)(i % MEDIA)), nodes);
     for (size_t i = 0; i < runs->count; i++) {
         FOR_EACH (row, runs->items[i]->results) {
             bool is_new =
@@ -216,26 +215,5 @@ void nodes_from_runs(const struct stored_runs *runs, const double *survey,
                 add_host_of_survey(row, survey, nodes);
         }
     }
-    offers_free(&offers);
     free(used.items);
-    free(alone.items);
-}
-
-bool nodes_read_prices(const char *path, struct projected_nodes *nodes, const char **currency,
-                       struct error *error) {
-    struct names known = {0};
-    FOR_EACH (node, *nodes)
-        names_add(&known, node->name);
-    struct price *prices = prices_read(path, &known, currency, error);
-    const bool read = prices != NULL;
-    for (struct projected_node *each = nodes->items; read && each < nodes->items + nodes->count;
-         each++) {
-        const struct price price = prices[names_index(&known, each->name)];
-        each->price = isnan(price.price) ? each->price : price.price;
-        each->watts = isnan(price.watts) ? each->watts : price.watts;
-        each->power_remark = isnan(price.watts) ? each->power_remark : NULL;
-    }
-    free(prices);
-    free(known.items);
-    return read;
 }

@@ -1,4 +1,4 @@
-#include "suite/health/parts.h"
+#include "suite/tender/parts.h"
 
 #include "base/list.h"
 #include "base/sizes.h"
@@ -6,17 +6,29 @@
 #include "harness/record/references.h"
 #include "suite/tender/amounts.h"
 
+#include "base/near.h"
+#include "base/sheet.h"
 #include <glib.h>
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 
 extern const char parts_table[];
+
+bool kind_read(const char *path, const struct csv_table *table, size_t row, const char **kind,
+               struct error *error) {
+    const char *written = csv_cell(table, row, "kind");
+    *kind = !*written ? "" : strcasecmp(written, "cpu") == 0 ? "cpu" : "gpu";
+    error_set(error, "'%s' will not do; write cpu or gpu", written);
+    return strcasecmp(written, *kind) == 0 || sheet_blame(path, table, row, "kind", error);
+}
 
 static bool read_part(const char *path, const struct csv_table *table, size_t row,
                       struct part_sheet *part, struct error *error) {
     const char *ecc = csv_cell(table, row, "ecc");
     *part = (struct part_sheet){
         text_copy(csv_cell(table, row, "name")), text_copy(csv_cell(table, row, "known as")),
+        .architecture = text_copy(csv_cell(table, row, "architecture")),
         .has_ecc = strcasecmp(ecc, "yes") == 0 || strcasecmp(ecc, "on") == 0};
     /* A rate below its least has lost its unit. */
     const struct {
@@ -25,6 +37,8 @@ static bool read_part(const char *path, const struct csv_table *table, size_t ro
     } cells[] = {{"units", "", "132", 1, &part->units},
                  {"bandwidth", "B", "900 GB/s", 1e6, &part->bandwidth},
                  {"fp32", "FLOP", "30 TFLOP/s", 1e6, &part->fp32},
+                 {"fp64", "FLOP", "15 TFLOP/s", 1e6, &part->fp64},
+                 {"memory", "B", "80 GB", 1e6, &part->memory},
                  {"bf16", "FLOP", "300 TFLOP/s", 1e6, &part->bf16},
                  {"watts", "W", "350", 1, &part->watts},
                  {"channels", "", "12", 1, &part->channels},
@@ -42,7 +56,7 @@ static bool read_part(const char *path, const struct csv_table *table, size_t ro
                   cells[i].example);
         return sheet_blame(path, table, row, cells[i].column, error);
     }
-    return true;
+    return kind_read(path, table, row, &part->kind, error);
 }
 
 /* Without a path, the shipped table. */
@@ -71,5 +85,19 @@ const struct part_sheet *part_named(const struct parts *parts, const char *devic
                 return part;
         }
     }
+    return NULL;
+}
+
+const struct part_sheet *part_asked_for(const struct parts *parts, const char *name,
+                                        struct error *error) {
+    const struct part_sheet *found = part_named(parts, name);
+    if (found)
+        return found;
+    struct names known = {0};
+    FOR_EACH (part, *parts)
+        names_add(&known, part->name);
+    error_set(error, "there is no part '%s'; %s. `archbench list parts` shows all", name,
+              suggest(name, &known));
+    free(known.items);
     return NULL;
 }
