@@ -66,7 +66,8 @@ void report_kernels(struct page *page, const struct report_contents *contents, c
             page_write(page, "%s</td>", report_device_of(contents, *row)->short_label);
             page_cell(page, kernel->kernel);
             page_number(page, share_text(kernel->share));
-            page_cell(page, limit_in_words(kernel->limit));
+            page_cell(page, (*row)->run->ceilings.count ? limit_in_words(kernel->limit)
+                                                        : "the run has no ceilings");
             page_number(page, share_text(kernel->limit_share));
             if (has_counters)
                 page_cell(page, counted_for(&details[RUN_COUNTERS], *row, kernel->kernel));

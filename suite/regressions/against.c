@@ -44,8 +44,8 @@ bool against_measure(const struct against *against, const struct loaded_baseline
                      struct active_run *run, struct error *error) {
     const double deadline = clock_seconds() + against->budget_seconds;
     bool written = true;
-    for (size_t pass = 2, measured = 1; written && measured > 0 && pass <= against->most_rounds;
-         pass++) {
+    for (size_t pass = 2, measured = 1, told = 0;
+         written && measured > 0 && pass <= against->most_rounds; pass++) {
         struct stored_run *stored = stored_run_load(run->folder->path, error);
         if (!stored)
             return false;
@@ -56,10 +56,11 @@ bool against_measure(const struct against *against, const struct loaded_baseline
             if (judgement->wants_rounds && judgement->rounds < against->most_rounds)
                 *LIST_ADD(order) = judgement->after;
         }
-        if (order.count > 0 && clock_seconds() < deadline)
+        if (order.count > 0 && order.count != told && clock_seconds() < deadline)
             run->listener.say(run->listener.context,
                               text_format("round %zu of at most %zu, for %zu of the rows", pass,
                                           against->most_rounds, order.count));
+        told = order.count;
         written = rounds_measure(run, &order, &measured, error);
         free(order.items);
         free(comparison.items);
@@ -76,6 +77,10 @@ enum exit_status against_conclude(const struct against *against,
     enum exit_status status = comparison_status(&comparison, false, &summary);
     if (baseline->runs.count == 0 && status == EXIT_OK) {
         printf("\n%s holds no earlier run, so nothing was judged.\n", text_flat(against->baseline));
+        FOR_EACH (judgement, comparison) {
+            *judgement = judgement_of(NULL, judgement->after);
+            judgement->verdict = "new";
+        }
     } else {
         printf("\nAgainst %s:\n\n", text_flat(against->baseline));
         comparison_print(&comparison, summary.message, false);

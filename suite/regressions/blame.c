@@ -26,9 +26,7 @@ static bool is_latency(const struct stored_row *row) {
 static bool is_shared(const struct stored_row *before, const struct stored_row *after) {
     return (text_equal(after->device_id, "cpu") || is_latency(after)) &&
            text_equal(stored_fact(after->run, "virtual"), "yes") &&
-           !islessgreater(before->threads, after->threads) &&
-           text_equal(stored_fact(before->run, "cpu.instruction_set"),
-                      stored_fact(after->run, "cpu.instruction_set"));
+           rows_share_setting(before, after);
 }
 
 /* The most that a yardstick moved between the two, or else a ceiling. */
@@ -83,6 +81,9 @@ static void adopt(struct judgement *judgement, const struct evidence *evidence,
         judgement->note = text_format(
             "%s since %s", finding->lost_since ? "it has been slower" : "it may have been slower",
             evidence->rows[finding->lost_since ? finding->lost_since : finding->since]->run->path);
+    if (finding->since + 1 < evidence->runs)
+        text_add(&judgement->note, ", ", "and `now` is the mean of the last %zu runs",
+                 evidence->runs - finding->since);
 }
 
 static void blame_machine(struct judgement *judgement, const struct evidence *evidence,
@@ -146,13 +147,12 @@ static bool wants_rounds(const struct judgement *judgement, const struct evidenc
 void judge_rows(struct judgement *judgement, const struct stored_row *const *rows, size_t count,
                 struct criteria criteria, size_t tests) {
     const struct stored_row *row = rows[count - 1];
-    const struct stored_row *before = rows[count > 1 ? count - 2 : 0];
     struct evidence evidence = {rows,
                                 count,
                                 criteria.metric,
                                 threshold_for(criteria, rows, count),
                                 tests,
-                                is_shared(before, row)};
+                                is_shared(*rows, row)};
     if (evidence.is_shared)
         evidence.allowance =
             row->file == RUN_CEILINGS ? MOST_OF_A_SHARED_HOST : host_move(*rows, row);

@@ -100,7 +100,9 @@ static void add_judgement(struct table *table, const struct comparison *comparis
     if (isnan(span.low))
         table_add(table, "-");
     else
-        table_add(table, "%+.1f to %+.1f", 100 * span.low, 100 * span.high);
+        table_add(table, "%s%+.1f to %+.1f",
+                  apart && isnan(judgement->code.change) ? "in all, " : "", 100 * span.low,
+                  100 * span.high);
     table_add(table, "%s%s", judgement->verdict,
               text_equal(text_or_empty(judgement->cause), "machine") ? " (machine)" : "");
 }
@@ -150,6 +152,7 @@ void comparison_print(const struct comparison *comparison, const char *summary, 
     struct table table = {columns, COUNT_OF(columns) - (apart ? 0 : 2)};
     columns[table.column_count - 2] = columns[COUNT_OF(columns) - 2];
     columns[table.column_count - 1] = columns[COUNT_OF(columns) - 1];
+    columns[table.column_count - 2].name = apart ? "its 95 % interval" : "95 % interval";
     size_t runs = 0;
     FOR_EACH (judgement, *comparison) {
         runs = size_max(runs, judgement->runs);

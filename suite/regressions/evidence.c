@@ -40,12 +40,21 @@ static void add_value(struct run_summary *summary, double value) {
     summary->squares += gap * (value - summary->mean);
 }
 
-static void add_round(struct evidence *evidence, size_t run, const struct stored_row *round) {
+/* Yardsticks run with the row's threads and instruction set, so they are fixed only while those
+ * are. */
+bool rows_share_setting(const struct stored_row *a, const struct stored_row *b) {
+    return !islessgreater(a->threads, b->threads) &&
+           text_equal(stored_fact(a->run, "cpu.instruction_set"),
+                      stored_fact(b->run, "cpu.instruction_set"));
+}
+
+static void add_round(struct evidence *evidence, size_t run, const struct stored_row *round,
+                      bool is_fixed) {
     const double value = log(metric_of(round, evidence->metric));
     if (isnan(value))
         return;
     double yardsticks[YARDSTICKS + 1];
-    yardsticks_of(round, yardsticks);
+    yardsticks_of(is_fixed ? round : &blank_row, yardsticks);
     struct reading *reading = LIST_ADD(evidence->readings);
     *reading = (struct reading){run, value};
     add_value(&evidence->rates[run], value);
@@ -114,10 +123,11 @@ void evidence_gather(struct evidence *evidence) {
                                               fmax(row->samples, LEAST_SAMPLES_FOR_INTERVAL)};
         for (size_t i = 0; i < series; i++)
             evidence->rates[i * runs + run] = blank;
-        add_round(evidence, run, row);
+        const bool is_fixed = rows_share_setting(row, *evidence->rows);
+        add_round(evidence, run, row, is_fixed);
         FOR_EACH (round, row->run->rounds) {
             if (round_is_of(round, row))
-                add_round(evidence, run, round);
+                add_round(evidence, run, round, is_fixed);
         }
     }
     if (runs > 1)

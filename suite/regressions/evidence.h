@@ -50,5 +50,7 @@ struct run_groups evidence_groups(const struct evidence *evidence, const struct 
  * earlier rounds have hardly seen; or 0. */
 double evidence_fall(const struct evidence *evidence, const struct finding *finding);
 
+bool rows_share_setting(const struct stored_row *a, const struct stored_row *b);
+
 /* A row's yardsticks, and then its roof. */
 void yardsticks_of(const struct stored_row *row, double values[YARDSTICKS + 1]);

@@ -10,6 +10,9 @@
 
 #define HOURLY "price per hour"
 
+/* Less may be the kilowatts of a node with eight cards. */
+enum { LEAST_BARE_WATTS = 15 };
+
 static bool read_money(const char *path, const struct csv_table *table, size_t row,
                        const char *column, const char **currency, double *amount,
                        struct error *error) {
@@ -46,9 +49,10 @@ static bool read_watts(const char *path, const struct csv_table *table, size_t r
         return true;
     const bool kilo = strcasecmp(number.unit, "kW") == 0;
     *watts = number.value * (kilo ? 1000 : 1);
-    if (number.value > 0 && (kilo || !*number.unit || strcasecmp(number.unit, "W") == 0))
+    if (*number.unit ? number.value > 0 && (kilo || strcasecmp(number.unit, "W") == 0)
+                     : number.value >= LEAST_BARE_WATTS)
         return true;
-    error_set(error, "'%s' is no power; give it in W or kW", csv_cell(table, row, "watts"));
+    error_set(error, "'%s' is no sure power; give it with W or kW", csv_cell(table, row, "watts"));
     return sheet_blame(path, table, row, "watts", error);
 }
 
@@ -92,10 +96,10 @@ static bool read_lines(const char *path, const struct csv_table *table, const st
                                : read_line(path, table, row, currency, &prices[index], error);
         seen[index] = true;
     }
-    free(seen);
     bool all_priced = true;
     for (size_t i = 0; i < known->count; i++)
-        all_priced &= has_price(prices[i]);
+        all_priced &= seen[i];
+    free(seen);
     if (!read || spare == table->row_count || all_priced)
         return read;
     const char *written = csv_cell(table, spare, "name");

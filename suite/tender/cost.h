@@ -17,7 +17,7 @@ bool price_read(const char *path, const struct csv_table *table, size_t row, con
                 struct price *price, struct error *error);
 
 /* The same for each known name, from a file with the column `name`. Another name is taken for a
- * misspelling, unless all that are known have a price. */
+ * misspelling, unless all that are known have a line. */
 bool prices_read(const char *path, const struct names *known, const char **currency,
                  struct price *prices, struct error *error);
 

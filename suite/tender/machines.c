@@ -5,10 +5,14 @@
 #include "base/text.h"
 #include "suite/tender/amounts.h"
 
+#include <glib.h>
 #include <string.h>
 #include <unistd.h>
 
 extern const char published_table[];
+
+/* Twice that of any part in the table. */
+enum { MOST_FLOPS_A_BYTE = 210 };
 
 const char *const medium_names[MEDIA + 1] = {"iso", "vti", "tti"};
 
@@ -105,6 +109,8 @@ static bool read_sheet(struct line line, struct machine *machine) {
            (machine->sustained != 0 || refuse(line, "sustained", "88 %")) &&
            read_amount(line, "flops", "FLOP", "30 TFLOP/s", &sheet->fp32) &&
            is_given(line, "flops", sheet->fp32, "30 TFLOP/s") &&
+           (sheet->fp32 < MOST_FLOPS_A_BYTE * sheet->bandwidth ||
+            refuse(line, "flops", "that of fp32 without matrix units")) &&
            read_amount(line, "fp64 flops", "FLOP", "15 TFLOP/s", &sheet->fp64) &&
            read_amount(line, "memory", "B", "512 GiB", &sheet->memory);
 }
@@ -160,6 +166,31 @@ static bool read_machine(struct line line, const struct parts *parts, const char
            price_read(line.path, line.table, line.row, currency, &machine->price, line.error);
 }
 
+/* Other columns do not matter, but one that stands for a missing one would change the answer. */
+static bool has_plain_names(const char *path, const struct csv_table *table, struct error *error) {
+    static const char *const others[][2] = {
+        {"cards", "card gpu gpus accelerators devices sockets count"},
+        {"watts", "watt power tdp kw"},
+        {"price", "cost"},
+        {"price per hour", "price/hour price/h price_per_hour hourly rent"}};
+    for (size_t i = 0; i < COUNT_OF(others) * table->column_count; i++) {
+        const char *const *names = others[i / table->column_count];
+        const char *written = table->cells[i % table->column_count];
+        g_auto(GStrv) words = g_strsplit(written, " ", -1);
+        bool is_there = false;
+        bool stands_for = false;
+        for (size_t column = 0; column < table->column_count; column++)
+            is_there |= text_equal(table->cells[column], *names);
+        for (char **word = words; *word; word++)
+            stands_for |= text_has_word(names[1], *word) || text_equal(*word, *names);
+        if (stands_for && !is_there && !text_has_word("network price", *words))
+            return FAIL(error,
+                        "%s has a column '%s', and none named `%s`; rename it, or add that one",
+                        path, written, *names);
+    }
+    return true;
+}
+
 bool machines_read(const char *path, const struct parts *parts, const char **currency,
                    struct machines *machines, struct error *error) {
     static const char *const required[] = {"name", "bandwidth|part|run", NULL};
@@ -168,6 +199,7 @@ bool machines_read(const char *path, const struct parts *parts, const char **cur
         text_equal(path, PUBLISHED_MACHINES) && access(path, F_OK) != 0
             ? sheet_parse(path, published_table, strlen(published_table), required, &table, error)
             : sheet_read(path, required, &table, error);
+    read = read && has_plain_names(path, &table, error);
     for (size_t row = 0; read && row < table.row_count; row++)
         read = read_machine((struct line){path, &table, row, error}, parts, currency,
                             LIST_ADD(*machines));

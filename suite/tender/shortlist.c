@@ -4,6 +4,7 @@
 #include "harness/record/references.h"
 #include "suite/tender/forecast/forecast.h"
 
+#include "suite/terminal/command.h"
 #include <glib.h>
 #include <stdlib.h>
 #include <string.h>
@@ -136,6 +137,9 @@ static bool add_part(struct shortlist *shortlist, const char *name, size_t cards
     struct machine *machine = LIST_ADD(shortlist->machines);
     *machine = machine_of_part(part);
     machine->cards = text_equal(part->kind, "cpu") ? NAN : (double)cards;
+    if (cards > 1 && isnan(machine->cards))
+        warn(&(struct error){text_format(
+            "%s stays one socket; for more, give it `cards` in --machines", part->name)});
     return (part->bandwidth > 0 && part->fp32 > 0) ||
            FAIL(error,
                 "the data sheet of %s lacks its flops or bandwidth; give them in --machines, "

@@ -159,6 +159,16 @@ static struct stored_row row_of(const struct machine *machine, const struct stor
     return row;
 }
 
+/* A CPU's row has no copies to keep, so all its data passes the fastest link that was measured. */
+static void add_transfers(struct stored_row *row, const struct stored_row *measured,
+                          const struct sources *sources) {
+    FOR_EACH (source, *sources) {
+        const struct stored_row *link = best_ceiling_on(source->run, source->device, "upload");
+        if (link)
+            row->upload_seconds = fmin(row->upload_seconds, measured->working_set / link->rate);
+    }
+}
+
 static const char *describe(const struct part_sheet *sheet, const struct names *used,
                             enum kinship farthest) {
     const char *names = "";
@@ -168,8 +178,9 @@ static const char *describe(const struct part_sheet *sheet, const struct names *
         "forecast from the runs of %s, %s", names,
         farthest == SAME_ARCHITECTURE ? "which has its architecture"
         : farthest == OTHER_KIND ? "in a very wide range, as no device of its kind ran every case"
-        : *sheet->architecture   ? "in a wide range, as its own architecture did not run every case"
-                                 : "in a wide range, as it has no `architecture`");
+        : *sheet->architecture   ? "in a wide range, for lack of runs of its own architecture"
+        : *sheet->kind           ? "in a wide range, as it has no `architecture`"
+                                 : "in a wide range, as it has no `kind` or `architecture`");
 }
 
 static bool has_problem(const struct stored_rows *rows, const struct stored_row *problem) {
@@ -187,7 +198,11 @@ static struct stored_run *empty_run(const struct machine *machine) {
         (struct stored_run){machine->name, .name = machine->name, .started = "", .finished = true};
     const char *handle = text_equal(sheet->kind, "cpu") ? "cpu" : "gpu";
     *LIST_ADD(run->devices) =
-        (struct stored_device){handle, *sheet->name ? sheet->name : "data sheet", ""};
+        (struct stored_device){handle,
+                               text_format("%s%s%s, %s%s", sheet->name, *sheet->name ? " (" : "",
+                                           text_si(sheet->bandwidth, "B/s"),
+                                           text_si(sheet->fp32, "FLOP/s"), *sheet->name ? ")" : ""),
+                               ""};
     *LIST_ADD(run->facts) =
         (struct stored_fact){.key = text_format("%s.memory_bytes", handle),
                              .value = isnan(sheet->memory) ? "" : text_exact(sheet->memory)};
@@ -207,8 +222,11 @@ struct stored_run *forecast_run(const struct machine *machine, const struct sour
                 continue;
             const struct choice choice = choose_sources(sheet, sources, each->row);
             struct stored_row *row = LIST_ADD(run->results);
-            *row = row_of(machine, run->devices.items, source_row_of(*choice.items, each->row)->row,
-                          range_of(machine, &choice, each->row));
+            const struct stored_row *nearest = source_row_of(*choice.items, each->row)->row;
+            *row =
+                row_of(machine, run->devices.items, nearest, range_of(machine, &choice, each->row));
+            if (text_equal(sheet->kind, "gpu") && text_equal(nearest->device, "cpu"))
+                add_transfers(row, nearest, sources);
             row->run = run;
             row->index = run->results.count - 1;
             FOR_EACH (chosen, choice) {

@@ -138,8 +138,11 @@ static void add_hosts_of_jobs(struct projected_nodes *nodes, const struct stored
 bool nodes_of_own_input(const struct shortlist *shortlist, double shots, double gathers,
                         struct projected_nodes *nodes, struct error *error) {
     const struct problems problems = own_problems(shortlist);
+    bool has_gathers = false;
+    bool has_shots = false;
     bool is_counted = true;
     FOR_EACH (problem, problems) {
+        *(text_equal((*problem)->name, "cmp") ? &has_gathers : &has_shots) = true;
         if (row_has(*problem, FLAG_PART_OF_INPUT) && isnan(gathers))
             is_counted = FAIL(error, "%s timed only a part of its file (%s); give --set gathers=N",
                               (*problem)->run->path, text_flat((*problem)->reason));
@@ -152,9 +155,13 @@ bool nodes_of_own_input(const struct shortlist *shortlist, double shots, double 
         if (!added)
             text_add(&nodes->unknown.message, "; ", "%s, %s", offer->name,
                      offer->forecast ? "as no run of your input has ceilings to forecast it from"
-                                     : "which has no whole and valid run of your input");
+                                     : "which has no whole and valid run of your input (to "
+                                       "forecast it, name its part)");
     }
     add_hosts_of_jobs(nodes, &shortlist->runs, shots);
     free(problems.items);
-    return is_counted;
+    return is_counted &&
+           (((has_shots || isnan(shots)) && (has_gathers || isnan(gathers))) ||
+            FAIL(error,
+                 "--set shots counts for a run of rtm-shot, and --set gathers for one of cmp"));
 }

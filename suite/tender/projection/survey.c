@@ -125,6 +125,9 @@ void node_remark_on_power(struct projected_node *node, const char *metering) {
 
 static void settle_terms(const double *survey, struct projected_node *node) {
     node->loss = or_else(survey[SURVEY_COMMUNICATION] / 100, node->loss);
+    if ((!node->power_remark && !isnan(node->price.watts + survey[SURVEY_WATTS])) ||
+        !isnan(fmin(node->price.purchase, node->price.hourly) + survey[SURVEY_PRICE]))
+        text_add(&node->remarks, "; ", "--set replaces its own watts or price");
     node->price.watts = or_else(survey[SURVEY_WATTS], node->price.watts);
     if (!isnan(survey[SURVEY_PRICE]))
         node->price = (struct price){survey[SURVEY_PRICE], NAN, node->price.watts};

@@ -14,6 +14,16 @@ double offer_merit(enum goal goal, const struct ranked_offer *each) {
     return each->score * offer_worth(goal, each);
 }
 
+double offer_nodes(enum goal goal, const struct ranked_offer *each) {
+    return goal == GOAL_THROUGHPUT ? each->spending.nodes : 1;
+}
+
+const char *offer_order(enum goal goal, const struct ranked_offer *each) {
+    return goal == GOAL_THROUGHPUT
+               ? text_format("%s × %s", amount_text(each->spending.nodes), offer_title(each))
+               : offer_title(each);
+}
+
 bool clearly_beats(enum goal goal, const struct ranked_offer *a, const struct ranked_offer *b) {
     return a->low * offer_worth(goal, a) > b->high * offer_worth(goal, b);
 }
@@ -42,6 +52,10 @@ struct contest contest_for(const struct ranking *ranking, const struct terms *te
 }
 
 struct contest contest_asked(const struct ranking *ranking, const struct terms *terms) {
+    FOR_EACH (each, *ranking) {
+        if (each->device && (each->offer->cards > 1 || run_card_count(each->offer->items[0]) > 1))
+            return contest_for(ranking, terms, GOAL_SPEED);
+    }
     if (!isnan(terms->budget) || !isnan(terms->power_cap))
         return contest_for(ranking, terms, GOAL_THROUGHPUT);
     const struct contest priced = contest_for(ranking, terms, GOAL_WORK_FOR_COST);

@@ -12,10 +12,13 @@ static void describe_lack(const struct ranked_offer *ranked, const struct mix_ca
     const struct stored_row *other = NULL;
     FOR_EACH (row, ranked->offer->items[0]->results)
         other = row->ok && row_is_ranked(row) && text_equal(row->name, part->name) ? row : other;
-    if (ranked->offer->forecast)
+    const struct bench_case *bench = case_named(part->name);
+    if (bench && part->problem && part->problem->case_version < bench->version)
+        text_add(text, ", ", "%s (%s ran an earlier version of it, and must run it again)",
+                 part->name, part->problem->run->name);
+    else if (ranked->offer->forecast)
         text_add(text, ", ", "%s (%s)", part->name,
-                 case_named(part->name) && case_named(part->name)->fp64 &&
-                         isnan(ranked->offer->machine->sheet.fp64)
+                 bench && bench->fp64 && isnan(ranked->offer->machine->sheet.fp64)
                      ? "its data sheet has no `fp64 flops`"
                      : "no run has its counts and ceilings to forecast it from");
     else if (figure->shortfall)

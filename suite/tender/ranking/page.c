@@ -45,10 +45,7 @@ static void write_chart(struct page *page, const struct contest *contest,
         const double worth = offer_worth(contest->goal, each) * (is_for_money ? 1000 : 1);
         if (isnan(worth * each->score))
             continue;
-        bars_lane(&bars,
-                  contest->goal == GOAL_THROUGHPUT
-                      ? text_format("%s × %s", amount_text(worth), offer_title(each))
-                      : offer_title(each),
+        bars_lane(&bars, offer_order(contest->goal, each),
                   text_format("%s, %s", amount_text(worth * each->score), offer_basis(each)));
         bars_piece(&bars, 0, worth * each->score, colours[each->basis]);
         bars_interval(&bars, worth * offer_least(each), worth * each->high);
@@ -92,9 +89,10 @@ static void write_spending(struct page *page, const struct contest *contest,
                            const struct ranking *shown) {
     const struct terms *terms = contest->terms;
     const bool is_limited = contest->goal == GOAL_THROUGHPUT;
-    page_write(page, "<p>A node's cost is its price or rent, and its electricity. %s</p>\n",
-               is_limited ? "Nodes are as many as the limits allow, and work is nodes × score."
-                          : "The last column is 1000 × score / cost.");
+    page_write(
+        page, "<p class=\"lead\">A node's cost is its price or rent, and its electricity. %s</p>\n",
+        is_limited ? "Nodes are as many as the limits allow, and work is nodes × score."
+                   : "The last column is 1000 × score / cost.");
     page_table(page, (const char *const[]){"Offer", ">Price or rent", ">Watts", ">Electricity",
                                            ">Cost", is_limited ? ">Nodes" : ">Work for 1000",
                                            is_limited ? "Limit" : NULL, ">Spent", ">Work", NULL});
@@ -125,7 +123,8 @@ static void write_cases(struct page *page, const struct ranking *shown) {
     const char *names[MOST_SHOWN + 4] = {"Case", ">Weight", ">The reference"};
     for (size_t i = 0; i < shown->count; i++)
         names[3 + i] = text_format(">%s", offer_title(&shown->items[i]));
-    page_write(page, "<p>Each node's speed over the reference's, with its range. %s</p>\n",
+    page_write(page,
+               "<p class=\"lead\">Each node's speed over the reference's, with its range. %s</p>\n",
                shown->mix_given ? "The score is 1 / sum(weight / speed)."
                                 : "The index is the product of speed ^ weight.");
     page_table(page, names);
@@ -159,7 +158,8 @@ bool ranking_page_write(const struct verdict *verdict, const char *folder, const
     write_chart(&page, contest, &shown);
     write_assumptions(&page, verdict, &shown);
     page_write(&page,
-               "<h2>The arithmetic</h2>\n<p>%sranking.csv and scores.csv hold every step.</p>\n",
+               "<h2>The arithmetic</h2>\n<p class=\"lead\">%sranking.csv and scores.csv hold every "
+               "step.</p>\n",
                shown.count < contest->ranking->count
                    ? text_format("These are the best %zu of %zu offers. ", shown.count,
                                  contest->ranking->count)

@@ -12,40 +12,56 @@ static bool passes(double merit, double other) {
     return merit > other * (1 + 1e-9);
 }
 
+/* As it is printed, so that the reader can try it. */
+static double as_printed(const char *text) {
+    double value = NAN;
+    return text_to_number(text, &value) ? value : NAN;
+}
+
 static struct ranked_offer repriced(const struct contest *contest,
                                     const struct ranked_offer *ranked, int percent) {
     struct ranked_offer copy = *ranked;
-    copy.spending.price.purchase *= 1 + percent / 100.0;
-    copy.spending.price.hourly *= 1 + percent / 100.0;
+    struct price *price = &copy.spending.price;
+    price->purchase = as_printed(money_text(price->purchase * (1 + percent / 100.0)));
+    price->hourly = as_printed(money_text(price->hourly * (1 + percent / 100.0)));
     spending_update(contest->ranking, contest->terms, &copy);
     return copy;
 }
 
-/* `step` is 1 for the winner's price, and -1 for the second's. */
-static void add_price(const struct contest *contest, int step, const char **text) {
-    for (int percent = step; percent > -100 && percent <= MOST_RISE; percent += step) {
-        const struct ranked_offer winner =
-            repriced(contest, contest->winner, step > 0 ? percent : 0);
-        const struct ranked_offer second =
-            repriced(contest, contest->second, step < 0 ? percent : 0);
-        if (!passes(offer_merit(contest->goal, &second), offer_merit(contest->goal, &winner)))
-            continue;
-        const struct price price = (step > 0 ? winner : second).spending.price;
-        text_add(text, ", or ", "if %s by %d %%, to %s%s",
-                 step > 0 ? text_format("the price of %s rose", offer_title(&winner))
-                          : "its own price fell",
-                 abs(percent), money_phrase(fmin(price.purchase, price.hourly), contest->terms),
-                 isnan(price.hourly) ? "" : " an hour");
-        return;
+static const char *price_phrase(const struct contest *contest, const struct ranked_offer *ranked) {
+    const struct price price = ranked->spending.price;
+    return text_format("%s%s", money_phrase(fmin(price.purchase, price.hourly), contest->terms),
+                       isnan(price.hourly) ? "" : " an hour");
+}
+
+/* With whole nodes, an offer far behind may need the least. */
+static void tell_cut(const struct contest *contest, struct remark_sink sink) {
+    for (int percent = 1; percent < 100; percent++) {
+        FOR_EACH (each, *contest->ranking) {
+            if (each == contest->winner || each->place == 0)
+                continue;
+            const struct ranked_offer rival = repriced(contest, each, -percent);
+            if (!passes(offer_merit(contest->goal, &rival),
+                        offer_merit(contest->goal, contest->winner)))
+                continue;
+            remark_add(sink, "%s would lead if its price fell by %d %%, to %s.", offer_title(each),
+                       percent, price_phrase(contest, &rival));
+            return;
+        }
     }
 }
 
-static void tell_prices(const struct contest *contest, struct remark_sink sink) {
-    const char *changes = "";
-    add_price(contest, -1, &changes);
-    add_price(contest, 1, &changes);
-    if (*changes)
-        remark_add(sink, "%s would pass it %s.", offer_title(contest->second), changes);
+static void tell_rise(const struct contest *contest, struct remark_sink sink) {
+    for (int percent = 1; percent <= MOST_RISE; percent++) {
+        const struct ranked_offer winner = repriced(contest, contest->winner, percent);
+        if (!passes(offer_merit(contest->goal, contest->second),
+                    offer_merit(contest->goal, &winner)))
+            continue;
+        remark_add(sink, "%s would lead if the price of %s rose by %d %%, to %s.",
+                   offer_title(contest->second), offer_title(&winner), percent,
+                   price_phrase(contest, &winner));
+        return;
+    }
 }
 
 /* The best of those that pass the winner at that price of a kWh; or NULL. */
@@ -71,11 +87,11 @@ static void tell_electricity(const struct contest *contest, struct remark_sink s
     const double now = contest->terms->use.electricity;
     for (int i = 2; i <= 2 * MOST_RISE; i++) {
         const int percent = i % 2 ? -(i / 2) : i / 2;
-        const double then = now * (1 + percent / 100.0);
+        const double then = as_printed(text_format("%.3g", now * (1 + percent / 100.0)));
         const struct ranked_offer *rival = percent < -100 ? NULL : passing_at(contest, then);
         if (!rival)
             continue;
-        remark_add(sink, "%s would pass it if a kWh cost %.3g, not %g.", offer_title(rival), then,
+        remark_add(sink, "%s would lead if a kWh cost %.3g, not %g.", offer_title(rival), then,
                    now);
         return;
     }
@@ -181,12 +197,14 @@ static void tell_references(const struct contest *contest, struct remark_sink si
 
 void reversals_tell(const struct contest *contest, struct remark_sink sink) {
     const struct ranking *ranking = contest->ranking;
-    if (contest->goal != GOAL_SPEED)
-        tell_prices(contest, sink);
+    if (contest->goal != GOAL_SPEED) {
+        tell_cut(contest, sink);
+        tell_rise(contest, sink);
+    }
     if (contest->goal != GOAL_SPEED && contest->terms->use.electricity > 0)
         tell_electricity(contest, sink);
     if (ranking->mix.count > 1 && !tell_weights(contest, sink))
-        remark_add(sink, "It leads for any weights of these cases.");
+        remark_add(sink, "%s leads for any weights of these cases.", offer_title(contest->winner));
     if (ranking->mix_given && !ranking->named_reference)
         tell_references(contest, sink);
 }

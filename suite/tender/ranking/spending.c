@@ -135,7 +135,8 @@ void spending_explain(const struct ranking *ranking, const struct terms *terms,
     if (any_price && unpriced[0])
         remark_add(sink, "There is no price for %s.", unpriced);
     if (any_price && ranking->by_device)
-        remark_add(sink, "Each device carries the price of its whole node.");
+        remark_add(sink, "Each device carries the price of its whole node. To learn what to buy, "
+                         "leave out --by device.");
     if (bought && !isnan(terms->use.electricity))
         remark_add(sink,
                    "Cost is the price and %g years of electricity at %g a kWh, with a PUE of %g "

@@ -1,15 +1,19 @@
 #include "suite/tender/ranking/tie.h"
 
 #include <math.h>
+#include <stdlib.h>
 
 const char *tie_rivals(const struct contest *contest) {
     enum { MOST_NAMED = 3 };
     const char *rivals = "";
     size_t count = 0;
-    FOR_EACH (each, *contest->ranking) {
-        if (catches_up(contest, each) && count++ < MOST_NAMED)
+    const struct ranking ordered = contest_order(contest);
+    FOR_EACH (each, ordered) {
+        if (each->order != contest->winner->order && catches_up(contest, each) &&
+            count++ < MOST_NAMED)
             text_add(&rivals, ", ", "%s", offer_title(each));
     }
+    free(ordered.items);
     if (count > MOST_NAMED)
         text_add(&rivals, " and ", "%zu more", count - MOST_NAMED);
     return rivals;
@@ -55,13 +59,17 @@ void tie_tell_measurement(const struct contest *contest, struct remark_sink sink
         loses = fmax(loses, offer_least(each) * scale);
         wins = fmax(wins, each->high * scale);
     }
-    remark_add(sink,
-               "To settle it, measure %s. One node's %s is %.4g to %.4g (%s): above %.4g it wins, "
-               "and below %.4g it is out.",
+    const char *outcomes = wins <= vaguest->high ? text_format("above %.4g it wins", wins) : "";
+    if (loses >= offer_least(vaguest))
+        text_add(&outcomes, ", and ", "below %.4g it is out", loses);
+    remark_add(sink, "To settle it, measure %s. One node's %s is %.4g to %.4g (%s): %s.",
                offer_title(vaguest), ranking_score_name(contest->ranking), offer_least(vaguest),
-               vaguest->high, offer_basis(vaguest), wins, loses);
+               vaguest->high, offer_basis(vaguest),
+               *outcomes ? outcomes : "its rivals may need measuring too");
     remark_add(sink, "%s", request_for(contest->ranking, vaguest));
-    if (goal != GOAL_SPEED)
-        remark_add(sink, "If you cannot wait, %s is the safest: its worst case is the best.",
-                   offer_title(safest));
+    if (goal != GOAL_SPEED && !isnan(safest->spending.cost.total))
+        remark_add(
+            sink, "If you cannot wait, the safest is %s, for %s: its worst case is the best.",
+            offer_order(goal, safest),
+            money_phrase(offer_nodes(goal, safest) * safest->spending.cost.total, contest->terms));
 }

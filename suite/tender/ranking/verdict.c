@@ -104,21 +104,17 @@ static void tell_joint_loss(const struct contest *contest, struct remark_sink si
                100 * contest->ranking->joint_loss);
 }
 
-static const char *order_of(const struct contest *contest, const struct ranked_offer *ranked) {
-    return contest->goal == GOAL_THROUGHPUT
-               ? text_format("%s × %s", amount_text(ranked->spending.nodes), offer_title(ranked))
-               : offer_title(ranked);
-}
-
-/* Of all its nodes, or of one. */
-static double count_of(const struct contest *contest, const struct ranked_offer *ranked) {
-    return contest->goal == GOAL_THROUGHPUT ? ranked->spending.nodes : 1;
+static const char *limits_of(const struct terms *terms) {
+    const char *text = isnan(terms->budget) ? "" : money_phrase(terms->budget, terms);
+    if (!isnan(terms->power_cap))
+        text_add(&text, " and ", "%s", text_si(terms->power_cap, "W"));
+    return text;
 }
 
 static const char *outlay_of(const struct contest *contest) {
     const struct terms *terms = contest->terms;
     const struct spending *spending = &contest->winner->spending;
-    const double total = count_of(contest, contest->winner) * spending->cost.total;
+    const double total = offer_nodes(contest->goal, contest->winner) * spending->cost.total;
     const char *text = "";
     if (contest->goal != GOAL_THROUGHPUT)
         return text_format("at %s a node", money_phrase(total, terms));
@@ -137,7 +133,7 @@ static const char *outlay_of(const struct contest *contest) {
 static void tell_outlay(const struct contest *contest, struct remark_sink sink) {
     const struct terms *terms = contest->terms;
     const struct spending *spending = &contest->winner->spending;
-    const double count = count_of(contest, contest->winner);
+    const double count = offer_nodes(contest->goal, contest->winner);
     if (spending_is_rent(spending))
         remark_add(sink, "That is %s node-hours at %s, over %g years.",
                    amount_text(count * use_hours(terms->use)),
@@ -149,7 +145,7 @@ static void tell_outlay(const struct contest *contest, struct remark_sink sink) 
 }
 
 static const char *range_of(const struct contest *contest, const struct ranked_offer *ranked) {
-    const double count = count_of(contest, ranked);
+    const double count = offer_nodes(contest->goal, ranked);
     return text_format("%s, %s to %s", offer_basis(ranked),
                        amount_text(count * offer_least(ranked)), amount_text(count * ranked->high));
 }
@@ -164,9 +160,9 @@ static void tell_purchase(const struct contest *contest, struct remark_sink sink
     remark_add(sink, "%s %s, %s.",
                contest->tied ? (is_rent ? "The best guess is to rent" : "The best guess is to buy")
                              : (is_rent ? "Rent" : "Buy"),
-               order_of(contest, winner), outlay_of(contest));
+               offer_order(contest->goal, winner), outlay_of(contest));
     tell_outlay(contest, sink);
-    const char *work = amount_text(count_of(contest, winner) * winner->score);
+    const char *work = amount_text(offer_nodes(contest->goal, winner) * winner->score);
     const char *reference = offer_title(&ranking->reference);
     if (ranking->mix_given)
         remark_add(sink, "You get %s times the work (%s) of the reference, %s.", work,
@@ -176,14 +172,15 @@ static void tell_purchase(const struct contest *contest, struct remark_sink sink
                    range_of(contest, winner), reference);
     if (!contest->second) {
         remark_add(sink, "No other offer %s.",
-                   contest->goal == GOAL_THROUGHPUT ? "can be had within the limits"
-                                                    : "is ranked and has a price");
+                   contest->goal == GOAL_THROUGHPUT
+                       ? text_format("can be had within %s", limits_of(contest->terms))
+                       : "is ranked and has a price");
         return;
     }
     const double behind =
         1 - offer_merit(contest->goal, contest->second) / offer_merit(contest->goal, winner);
     remark_add(sink, "The runner-up is %s (%s), which gives %.*f %% less%s.",
-               order_of(contest, contest->second), offer_basis(contest->second),
+               offer_order(contest->goal, contest->second), offer_basis(contest->second),
                behind < 0.01 || behind > 0.99, 100 * behind,
                contest->goal == GOAL_THROUGHPUT ? "" : " for its cost");
 }
@@ -203,7 +200,7 @@ struct verdict verdict_of(const struct ranking *ranking, const struct terms *ter
     else if (asked->winner)
         tell_winner(asked, verdict.known ? "" : "On what was measured, ", answer);
     else if (ranking->items->place > 0)
-        remark_add(answer, "No offer can be had within the limits.");
+        remark_add(answer, "No offer can be had within %s.", limits_of(terms));
     if (verdict.known && asked->tied)
         tie_tell_measurement(asked, answer);
     if (verdict.known && asked->second) {

@@ -101,6 +101,16 @@ Test(drift, a_steady_machine_that_slows_down_fails_at_once_and_the_code_is_not_b
     expect_verdict(&code, "slower", "code");
 }
 
+Test(drift, yardsticks_of_another_instruction_set_excuse_nothing) {
+    make_moody_nights();
+    for (int day = 10; day < 12; day++) {
+        make_night(day, (struct night){1, 0.55, 0.1, 8, VIRTUAL "cpu.instruction_set,baseline\n"});
+        const struct csv_table table = verdict_on(day, 1);
+        expect_verdict(&table, "slower", "code");
+        cr_expect_str_empty(csv_cell(&table, 0, "machine_change"));
+    }
+}
+
 Test(drift, a_small_loss_from_the_second_night_on_fails_until_it_is_accepted) {
     for (int day = 0; day < 45; day++)
         make_night(day, (struct night){day ? 0.92 : 1, day % 2 ? 1.15 : 0.87, 0.1, 8, VIRTUAL});

@@ -79,6 +79,17 @@ Test(forecast, a_run_without_counts_has_those_of_its_problem) {
                  "single is non-compliant: it lacks heat-f64 (its data sheet has no `fp64 flops`)");
 }
 
+Test(forecast, a_card_that_is_forecast_from_a_cpu_pays_for_its_copies) {
+    succeed("mkdir cpu && cp " REFERENCES
+            "zen4/*.csv cpu && sed -i 's/,synthetic,/,own.su 01ab,/' cpu/results.csv");
+    const struct csv_table rows = csv_from(0, "grep -E '^format|,cmp,' cpu/results.csv");
+    const struct csv_table table =
+        csv_from(0, "archbench project cpu --part B200 --csv | grep -E '^name|^B200,cmp'");
+    /* No reference run uploads 60 GB/s. */
+    cr_expect_gt(csv_cell_number(&table, 0, "shot_seconds") * csv_cell_number(&table, 0, "shots"),
+                 csv_cell_number(&rows, 0, "working_set") / 60e9);
+}
+
 Test(forecast, a_card_may_be_held_to_its_rated_power) {
     write_text("mix.csv", "case,weight\nheat,1\n");
     const struct csv_table rows = csv_from(0, "cat " REFERENCES "h100/results.csv");

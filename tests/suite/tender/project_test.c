@@ -165,6 +165,7 @@ Test(project, the_users_own_gathers_are_counted_one_by_one) {
     expect_cell(&table, "run", "cost", 10 + 20 * 0.25);
     expect_cell(&table, "run", "shot_seconds", 0.02);
     expect_contains(succeed("archbench project run"), "100 gathers of line 7.su  ");
+    expect_refusal("project run --set shots=9", "--set gathers for one of cmp");
     run.rows[0].flags = "part-of-input";
     make_run(&run);
     expect_refusal("project run", "give --set gathers=N");

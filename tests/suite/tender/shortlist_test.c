@@ -79,12 +79,23 @@ Test(shortlist, the_answer_is_that_of_a_sum_on_paper) {
         "You get 656 times the work (scaled, 590 to 656) of the reference, today.",
         "The runner-up is 41 × one (added up), which gives 25 % less.",
         /* 55 nodes pass 656, and 5 fall below 492. */
-        "one would pass it if its own price fell by 31 %, to 13,800 €, or if the price of eight "
-        "rose by 45 %, to 145,000 €.",
+        "one would lead if its price fell by 31 %, to 13,800 €.",
+        "one would lead if the price of eight rose by 45 %, to 145,000 €.",
         /* 4 nodes of 82 are less than 28.5 of 12, from 200,000 a node. */
-        "cloud would pass it if a kWh cost 1.14, not 0.25."};
+        "cloud would lead if a kWh cost 1.15, not 0.25."};
     for (size_t i = 0; i < COUNT_OF(sentences); i++)
         expect_contains(said, sentences[i]);
+}
+
+Test(shortlist, the_least_cut_may_be_that_of_an_offer_that_is_out_of_reach) {
+    list_three();
+    expect_contains(succeed(RANK "--machines runs/list.csv --budget 95k"),
+                    "eight would lead if its price fell by 5 %, to 95,000 €.");
+    expect_contains(succeed(RANK "--machines runs/list.csv --budget 95k --power-cap 40"),
+                    "within 95,000 € and 40.0 W.");
+    cr_expect_null(strstr(succeed(RANK TERMS "--by device"), "Buy "));
+    write_text("prices.csv", "name,price\neihgt,5\n");
+    expect_refusal("rank " TERMS "--prices prices.csv", "near it: 'eight'");
 }
 
 Test(shortlist, rent_can_win_and_no_power_cap_limits_it) {
@@ -107,7 +118,7 @@ Test(shortlist, a_tie_names_the_measurement_that_settles_it) {
     expect_contains(said, "measure eight. One node's score is 73.8 to 82 (scaled): above 80 it "
                           "wins, and below 80 it is out.");
     expect_contains(said, "archbench run heat --together\n");
-    expect_contains(said, "big is the safest");
+    expect_contains(said, "the safest is 3 × big, for 300:");
     cr_expect_null(strstr(said, "Buy "), "%s", said);
 }
 
@@ -147,6 +158,10 @@ Test(shortlist, a_doubtful_line_is_named) {
         {"name,run,price,price per hour\nx,runs,5,5\n", "give each a line"},
         {"name,run,price\nx,runs,5/h\n", "column `price per hour`"},
         {"name,bandwidth,flops,kind\nx,1 TB/s,1 TFLOP/s,card\n", "write cpu or gpu"},
+        {"name,run,GPUs\nx,runs,8\n", "a column 'gpus', and none named `cards`"},
+        {"name,run,No. of cards\nx,runs,8\n", "none named `cards`"},
+        {"name,run,watts\nx,runs,7.2\n", "'7.2' is no sure power"},
+        {"name,bandwidth,flops\nx,8 TB/s,2250 TFLOP/s\n", "without matrix units"},
         {"name,price\nx,5\n", "'name' and 'bandwidth' or 'part' or 'run'"}};
     make_runs();
     for (size_t i = 0; i < COUNT_OF(refusals); i++) {
