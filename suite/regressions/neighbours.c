@@ -81,8 +81,8 @@ double *readings_without_drift(const struct drift *drift, const struct reading *
             values[i] -= residual_near(&earlier, point);
             sum += values[i];
         }
-        FOR_EACH (point, own)
-            point->residual -= sum / (double)own.count;
+        for (size_t j = 0; j < own.count; j++)
+            own.items[j].residual -= sum / (double)own.count;
         earlier.count += own.count;
     }
     free(earlier.items);

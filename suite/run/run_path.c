@@ -176,7 +176,7 @@ enum exit_status run_carry_out(struct active_run *run, const struct run_argument
     if (status == EXIT_OK && !present(&stored, top, chosen, &error))
         status = EXIT_BAD_RESULT;
     const enum exit_status verdict =
-        status == EXIT_OK && baseline
+        status == EXIT_OK && baseline && stored.count > 0
             ? against_conclude(&chosen->against, &chosen->baseline, stored.items[0])
             : EXIT_OK;
     stored_runs_free(&stored);

@@ -2,7 +2,7 @@
 #include "base/sizes.h"
 #include "harness/record/tables.h"
 #include "suite/health/hosts.h"
-#include "suite/tender/projection/machines.h"
+#include "suite/tender/machines.h"
 #include "suite/tender/rules.h"
 
 #include <stdlib.h>
@@ -45,13 +45,13 @@ static void room(const char *path) {
 }
 
 static void sheet(const char *path) {
-    struct roof_shares shares;
-    struct projected_nodes nodes = {0};
+    struct parts parts = {0};
+    struct machines read = {0};
     struct error error;
-    if (roof_shares_find(&(struct stored_runs){0}, &shares, &error))
-        machines_predict(path, &shares, &nodes, &(const char *){""}, &error);
-    roof_shares_free(&shares);
-    free(nodes.items);
+    if (parts_read(&parts, &error))
+        machines_read(path, &parts, &(const char *){""}, &read, &error);
+    free(read.items);
+    free(parts.items);
 }
 
 static void table(const char *path) {

@@ -56,7 +56,7 @@ slower() {
         chmod +x "$work/new"
         compared=(--paired "$program" "$work/new" "${chosen[@]}" --out "$1")
     fi
-    { "$program" compare --csv "${compared[@]}" 2>/dev/null || (($? > 0)); } | tee "$1.csv" |
+    { "$program" compare --csv "${compared[@]}" 2>/dev/null || true; } | tee "$1.csv" |
         awk -F, '$4 == "slower" { print $1 }' | sort -u | xargs
 }
 

@@ -222,7 +222,8 @@ struct stored_run *forecast_run(const struct machine *machine, const struct sour
                 continue;
             const struct choice choice = choose_sources(sheet, sources, each->row);
             struct stored_row *row = LIST_ADD(run->results);
-            const struct stored_row *nearest = source_row_of(*choice.items, each->row)->row;
+            const struct stored_row *nearest =
+                choice.count > 0 ? source_row_of(*choice.items, each->row)->row : each->row;
             *row =
                 row_of(machine, run->devices.items, nearest, range_of(machine, &choice, each->row));
             if (text_equal(sheet->kind, "gpu") && text_equal(nearest->device, "cpu"))

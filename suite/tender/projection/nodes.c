@@ -111,7 +111,7 @@ static const struct stored_row *add_node(const struct stored_runs *runs, const s
     const char *name = text_format("rtm-%s", medium_names[shot.medium]);
     const bool by_thesis =
         (int)shot.scheme == SCHEME_THESIS || (offer->machine && offer->machine->by_thesis);
-    if (offer->forecast && !isnan(offer->machine->rates[shot.medium])) {
+    if (offer->machine && offer->forecast && !isnan(offer->machine->rates[shot.medium])) {
         nodes_add_given(nodes, offer, shot.medium);
         return NULL;
     }

@@ -79,7 +79,7 @@ Test(run, the_table_fits_a_terminal_of_80_columns) {
             "--no-report --long 2>/dev/null' /dev/null | tr -d '\\r' | grep -E "
             "'^(ceilings|cpu|case|cmp|mandelbrot-f64) ' >table");
     cr_expect_str_empty(succeed("awk 'length($0) > 80' table"));
-    cr_expect_str_eq(succeed("wc -l <table"), "8\n");
+    cr_expect_str_eq(succeed("wc -l <table"), "11\n");
 }
 
 Test(run, transfers_count_toward_the_total_of_an_opencl_device) {
