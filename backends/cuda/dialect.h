@@ -14,6 +14,7 @@ typedef unsigned long long uint64_t;
 #else
 #define KERNEL(group_size) extern "C" __global__ __launch_bounds__(group_size)
 #endif
+#define FEW_LANES
 #define FUNCTION static __device__ __forceinline__
 #define GLOBAL
 #define LOCAL

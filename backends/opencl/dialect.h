@@ -19,6 +19,12 @@
 #else
 #define KERNEL(group_size) __kernel __attribute__((reqd_work_group_size(group_size, 1, 1)))
 #endif
+/* Before a kernel for which Intel's compiler would choose 32 lanes, and then lack registers. */
+#ifdef cl_intel_required_subgroup_size
+#define FEW_LANES __attribute__((intel_reqd_sub_group_size(16)))
+#else
+#define FEW_LANES
+#endif
 #define FUNCTION static inline __attribute__((always_inline))
 #define GLOBAL __global
 #define LOCAL __local

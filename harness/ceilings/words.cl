@@ -10,6 +10,7 @@ FUNCTION size_t word_index(uint32_t item) {
     return ((size_t)group_index() * WORD_ITEMS + item) * WORD_GROUP + local_index();
 }
 
+FEW_LANES
 KERNEL(WORD_GROUP) void ceiling_integer(WORD_BUFFERS, struct word_arguments arguments) {
     uint32_t chains[WORD_ITEMS];
     EACH_WORD chains[i] = a[word_index(i)];

@@ -17,8 +17,8 @@ static bool has_column(const struct stored_run *run, const struct stored_device 
                                                !(cpu && device_is_physical(run, cpu)));
 }
 
-/* The same part if there is one, or else the first card or the widest CPU. Among equals, one with
- * the same kernels. */
+/* The same part if there is one, or else a card or the widest CPU. Among equals, one with the same
+ * kernels, and then the latest. */
 static struct overview_column choose_reference(const struct overview_column *column,
                                                const struct stored_runs *references) {
     struct overview_column chosen = {0};
@@ -33,7 +33,7 @@ static struct overview_column choose_reference(const struct overview_column *col
                 (devices_are_same_part(column->run, column->device, *run, device) ? 1e9
                  : is_cpu(device) ? fmax(stored_fact_number(*run, "cpu.threads"), 1)
                                   : 1);
-            if (fit > best)
+            if (fit >= best)
                 chosen = (struct overview_column){*run, device};
             best = fmax(best, fit);
         }

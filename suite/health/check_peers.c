@@ -112,20 +112,27 @@ static struct pair find_pair(const struct subject *subject, const struct stored_
     return chosen;
 }
 
-/* Other kernels give other rates. Today's are no slower than any reference's, so a run of them may
- * fall back on those. */
-static struct pair find_pair_of_cases(const struct subject *subject,
-                                      const struct stored_runs *runs) {
+static struct pair pair_with_kernels(const struct subject *subject, const struct stored_runs *runs,
+                                     const struct stored_run *model) {
     struct stored_runs alike = {0};
     FOR_EACH (run, *runs) {
-        if (runs_share_kernels(*run, subject->run))
+        if (runs_share_kernels(*run, model))
             *LIST_ADD(alike) = *run;
     }
     const struct pair pair = find_pair(subject, &alike, ABILITY_COUNT);
     free(alike.items);
-    return pair.cases == 0 && text_equal(stored_fact(subject->run, "kernels_hash"), kernels_hash())
-               ? find_pair(subject, runs, ABILITY_COUNT)
-               : pair;
+    return pair;
+}
+
+/* Other kernels give other rates. Today's are no slower than any reference's, so a run of them may
+ * fall back on the latest of those. */
+static struct pair find_pair_of_cases(const struct subject *subject,
+                                      const struct stored_runs *runs) {
+    struct pair pair = pair_with_kernels(subject, runs, subject->run);
+    const bool is_of_today = text_equal(stored_fact(subject->run, "kernels_hash"), kernels_hash());
+    for (size_t i = runs->count; is_of_today && pair.cases == 0 && i-- > 0;)
+        pair = pair_with_kernels(subject, runs, runs->items[i]);
+    return pair;
 }
 
 static void check_against(const struct subject *subject, const struct stored_runs *runs) {

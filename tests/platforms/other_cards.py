@@ -17,6 +17,8 @@ OPTIONS = ["-cl-std=CL1.2", "-cl-denorms-are-zero"]
 LARGEST_GROUP = 1024
 # Compiled along with a tuned job's kernels, and never launched by it.
 NAIVE_KERNELS = {"surf_orient"}
+# The job `integer` stands for the three ceilings of words.cl, and launches no other.
+WORD_KERNELS = {"ceiling_integer", "ceiling_shuffle", "ceiling_local"}
 
 
 def amd_trouble(source: str, card: str, device_libraries: str) -> str:
@@ -61,6 +63,14 @@ def intel_trouble(source: str, card: str) -> str:
     return ", ".join(f"{name} spills {count} registers" for name, count in spills)
 
 
+def trouble_of_job(job: str, said: str) -> str:
+    return ", ".join(
+        part
+        for part in said.split(", ")
+        if job != "integer tuned" or " spills " not in part or part.split()[0] in WORD_KERNELS
+    )
+
+
 def is_served(job: str, troubles: list[str]) -> bool:
     is_tuned = job.split()[1] in ("tuned", "fused")
     return any(not said or (" spills " in said and not is_tuned) for said in troubles)
@@ -90,7 +100,8 @@ def main() -> int:
             builds = [build for build in every if not needs_what_card_lacks(build[0], card)]
             jobs = defaultdict(list)
             found = pool.map(trouble, [card] * len(builds), [build[0] for build in builds])
-            for (_, job, shape), said in zip(builds, found, strict=True):
+            for (_, job, shape), of_program in zip(builds, found, strict=True):
+                said = trouble_of_job(job, of_program)
                 jobs[job].append(said)
                 if said:
                     print(f"{card}: {job}, {shape}: {said}")

@@ -7,6 +7,7 @@
 #include "tests/support/made_runs.h"
 #include "tests/support/shell.h"
 
+#include "harness/machine/identity.h"
 #include <stdlib.h>
 #include <string.h>
 
@@ -58,6 +59,9 @@ Test(health, cases_are_held_against_those_of_the_same_kernels) {
     expect_contains(succeed("archbench check today"),
                     "100 % of the speed of the same part in 'H100'");
     expect_contains(succeed("ARCHBENCH_REFERENCE=today archbench check earlier"), "Healthy");
+    succeed("sed -i 's/^kernels_hash,.*/kernels_hash,%s/' today/machine.csv", kernels_hash());
+    expect_contains(succeed("archbench check today"),
+                    "100 % of the speed of the same part in 'H100'");
 }
 
 static void make_sick(const char *folder) {
