@@ -4,6 +4,7 @@
 #include "benchmarks/workload.h"
 #include "suite/tender/forecast/kernel_times.h"
 
+#include "harness/record/references.h"
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,7 +67,8 @@ struct choice {
     const struct source **items;
 };
 
-/* One run of each part, from the likest. */
+/* One run of each part, from the likest. Beside the user's own, a reference with other kernels
+ * would lend the forecast the speed of another release. */
 static struct choice choose_parts(const struct part_sheet *sheet, const struct sources *sources,
                                   const struct stored_row *problem) {
     enum kinship likest = OTHER_KIND;
@@ -74,9 +76,16 @@ static struct choice choose_parts(const struct part_sheet *sheet, const struct s
         if (kinship_of(sheet, source) < likest && source_row_of(source, problem))
             likest = kinship_of(sheet, source);
     }
+    const struct source *own = NULL;
+    FOR_EACH (source, *sources) {
+        if (!source->is_reference && kinship_of(sheet, source) == likest &&
+            source_row_of(source, problem))
+            own = source;
+    }
     struct choice choice = {0};
     FOR_EACH (source, *sources) {
-        if (kinship_of(sheet, source) != likest || !source_row_of(source, problem))
+        if (kinship_of(sheet, source) != likest || !source_row_of(source, problem) ||
+            (own && source->is_reference && !runs_share_kernels(source->run, own->run)))
             continue;
         size_t place = 0;
         while (place < choice.count && !sources_are_one_part(choice.items[place], source))

@@ -90,6 +90,11 @@ Test(forecast, a_card_that_is_forecast_from_a_cpu_pays_for_its_copies) {
                  csv_cell_number(&rows, 0, "working_set") / 60e9);
 }
 
+Test(forecast, a_run_of_slower_kernels_is_not_beaten_by_those_of_a_reference) {
+#define BESIDE_EARLIER "rank " REFERENCES "h100-host --part 'H200 SXM' --mix media --csv"
+    cr_expect_str_eq(succeed("archbench " BESIDE_EARLIER), succeed(ALONE BESIDE_EARLIER));
+}
+
 Test(forecast, a_card_may_be_held_to_its_rated_power) {
     write_text("mix.csv", "case,weight\nheat,1\n");
     const struct csv_table rows = csv_from(0, "cat " REFERENCES "h100/results.csv");
