@@ -1,13 +1,14 @@
 /* Inpainting on a CPU. The kernels take the buffers that gpu.cl names. */
+#include "backends/cpu/dialect.h"
 #include "backends/cpu/simd.h"
-#include "benchmarks/inpaint/keys.h"
+#include "benchmarks/inpaint/element.h"
 #include "benchmarks/primitives/cpu_arrays.h"
 
-#include "benchmarks/inpaint/cpu_holes.h"
+#include "benchmarks/inpaint/cpu_tiles.h"
 
 #include <string.h>
 
-enum { PIECE_TILES = 16, PIECE_HOLES = 8192 };
+enum { PIECE_TILES = 16 };
 
 static struct inpaint_image image_of(const struct cpu_call *call) {
     return *(const struct inpaint_image *)call->arguments;
@@ -94,105 +95,9 @@ static void inpaint_naive(const struct cpu_call *call) {
     }
 }
 
-/* Holes are too far apart for the hardware's prefetcher, so their pixels are asked for AHEAD holes
- * early. */
-KERNEL_INLINE size_t later_position(const uint32_t *positions, size_t hole, size_t ahead,
-                                    struct range holes) {
-    return positions[size_min(hole + ahead, holes.end - 1)];
-}
-
-static void link_holes(const struct cpu_call *call, struct range holes) {
-    const struct inpaint_image image = image_of(call);
-    const uint32_t *positions = call->buffers[3];
-    struct inpaint_link *links = call->buffers[5];
-    uint8_t *flags = call->buffers[6];
-    const uint32_t *bitmap = call->buffers[1];
-    const uint32_t *ranks = call->buffers[2];
-    const size_t ahead = (size_t)call->constants[KEY_AHEAD];
-    for (uint32_t channel = 0; channel < image.channels; channel++) {
-        const float *plane = (const float *)call->buffers[0] + channel * plane_size(image);
-        const float mean = ((const float *)call->buffers[4])[channel] / image.known;
-        float *sources = (float *)call->buffers[7] + value_index(image, channel, 0);
-        float *values = (float *)call->buffers[8] + value_index(image, channel, 0);
-        for (size_t hole = holes.begin; hole < holes.end; hole++) {
-            const float *later = plane + later_position(positions, hole, ahead, holes);
-            for (int row = -1; row <= 1; row++)
-                simd_prefetch(later, (size_t)row * image.pitch * sizeof *plane);
-            const struct neighbourhood around = look_around(bitmap, ranks, positions[hole], image);
-            links[hole] = around.link;
-            flags[hole] = around.flags;
-            start_hole(&around, plane, mean, &sources[hole], &values[hole]);
-        }
-    }
-}
-
-static void inpaint_link(const struct cpu_call *call) {
-    const struct inpaint_image image = image_of(call);
-    for (struct range holes; cpu_next_piece(call, image.holes, PIECE_HOLES, &holes);)
-        link_holes(call, holes);
-    for (uint32_t channel = 0; call->thread == 0 && channel < image.channels; channel++) {
-        const size_t last = value_index(image, channel, image.holes);
-        ((float *)call->buffers[8])[last] = ((float *)call->buffers[9])[last] = 0;
-    }
-}
-
-static void inpaint_step(const struct cpu_call *call) {
-    const struct inpaint_image image = image_of(call);
-    const struct inpaint_link *links = call->buffers[0];
-    const uint8_t *flags = call->buffers[1];
-    const struct range holes = cpu_share(call, image.holes);
-    for (uint32_t channel = 0; channel < image.channels; channel++) {
-        const float *sources = (const float *)call->buffers[2] + value_index(image, channel, 0);
-        const float *in = (const float *)call->buffers[3] + value_index(image, channel, 0);
-        float *out = (float *)call->buffers[4] + value_index(image, channel, 0);
-        size_t hole = holes.begin;
-        while (hole < holes.end) {
-            if (hole == 0 || hole + F32_LANES > holes.end) {
-                out[hole] =
-                    diffuse_hole(in, (uint32_t)hole, links[hole], flags[hole], sources[hole]);
-                hole++;
-                continue;
-            }
-            vf32 across;
-            UNROLL
-            for (int lane = 0; lane < F32_LANES; lane++)
-                across[lane] = in[links[hole + lane].north] + in[links[hole + lane].south];
-            const vi32 flag = simd_widen_bytes(flags + hole);
-            const vf32 along =
-                (vf32)((vi32)simd_load(in + hole - 1) & ((flag & INPAINT_WEST) != 0)) +
-                (vf32)((vi32)simd_load(in + hole + 1) & ((flag & INPAINT_EAST) != 0));
-            const vf32 own = simd_to_float(flag >> INPAINT_WEIGHT_SHIFT) * simd_load(in + hole) +
-                             simd_load(sources + hole);
-            simd_store(out + hole, (across + (along + own)) * 0.125F);
-            hole += F32_LANES;
-        }
-    }
-}
-
-static void scatter_holes(const struct cpu_call *call, struct range holes) {
-    const struct inpaint_image image = image_of(call);
-    const uint32_t *positions = call->buffers[0];
-    const size_t ahead = (size_t)call->constants[KEY_AHEAD];
-    for (uint32_t channel = 0; channel < image.channels; channel++) {
-        const float *values = (const float *)call->buffers[1] + value_index(image, channel, 0);
-        float *plane = (float *)call->buffers[2] + channel * plane_size(image);
-        for (size_t hole = holes.begin; hole < holes.end; hole++) {
-            simd_prefetch(plane + later_position(positions, hole, ahead, holes), 0);
-            plane[positions[hole]] = values[hole];
-        }
-    }
-}
-
-static void inpaint_scatter(const struct cpu_call *call) {
-    for (struct range holes; cpu_next_piece(call, image_of(call).holes, PIECE_HOLES, &holes);)
-        scatter_holes(call, holes);
-}
-
 CPU_KERNELS = {{"inpaint_survey", inpaint_survey},
                {"inpaint_fill", inpaint_fill},
                {"inpaint_naive", inpaint_naive},
-               {"inpaint_link", inpaint_link},
-               {"inpaint_step", inpaint_step},
-               {"inpaint_scatter", inpaint_scatter},
+               {"inpaint_tiles", inpaint_tiles},
                PRIMITIVE_CPU_KERNELS,
                {0}};

@@ -44,31 +44,22 @@ static double instructions_of_tiles(const struct job *job) {
            holes * (double)photo->channels * (125 * launches + 17 * steps);
 }
 
-/* A CPU's hole has 4 bytes of position, 9 of links, and in each channel 4 of sources and 4 of
- * values. */
+/* A CPU reads the lines around each hole, and writes the hole's own back. */
+static struct demand demand_of_cpu_tiles(const struct problem *problem, double image_bytes) {
+    const double launches = ceil(problem->values[INPAINT_STEPS] / INPAINT_DEPTH);
+    const double bytes = image_bytes * (share_of_lines(problem, 1) + share_of_lines(problem, 0));
+    return (struct demand){launches * bytes, bytes, CEILING_UPDATE};
+}
+
 struct demand inpaint_demand(struct job *job, const char *kernel) {
-    const struct problem *problem = job->problem;
-    const struct photo *photo = problem->data;
+    const struct photo *photo = job->problem->data;
     const double pixels = (double)photo->width * (double)photo->height;
-    const double holes = (double)photo->holes;
     const double values = sizeof(float) * (double)photo->channels;
-    const double scalars = holes * scalar_lanes(job->device->info);
     if (text_equal(kernel, "inpaint_survey"))
         return (struct demand){pixels * (values + 1 + 1.0 / 8)};
-    if (text_equal(kernel, "inpaint_tiles"))
-        return (struct demand){.instructions = instructions_of_tiles(job)};
-    if (text_equal(kernel, "compact_tiles"))
-        return (struct demand){pixels / 4 + 4 * holes, pixels / 4 + 4 * holes, CEILING_COPY,
-                               .instructions = 6 * scalars};
-    if (text_equal(kernel, "inpaint_link"))
-        return (struct demand){pixels * values * share_of_lines(problem, 1) +
-                               holes * (13 + 2 * values)};
-    if (text_equal(kernel, "inpaint_step"))
-        return (struct demand){(problem->values[INPAINT_STEPS] - 1) * holes * (9 + 3 * values),
-                               holes * (9 + 3 * values), CEILING_UPDATE};
-    if (text_equal(kernel, "inpaint_scatter"))
-        return (struct demand){2 * pixels * values * share_of_lines(problem, 0) +
-                                   holes * (4 + values),
-                               .bandwidth = CEILING_UPDATE};
-    return (struct demand){0};
+    if (!text_equal(kernel, "inpaint_tiles"))
+        return (struct demand){0};
+    return job->device->info->runs_cpu_kernels
+               ? demand_of_cpu_tiles(job->problem, pixels * values)
+               : (struct demand){.instructions = instructions_of_tiles(job)};
 }

@@ -1,13 +1,14 @@
 /* Inpainting: the heat update on an image's masked pixels only.
  *
  * Both variants find the mean in one pass over the image. `naive` then makes a pass for each step.
- * `tuned` lists the holes, links each to its neighbours, and steps through those compact arrays.
- * A GPU does that tile by tile, in local memory. */
+ * `tuned` lists a tile's holes, links each to its neighbours, and steps through those compact
+ * arrays, in a GPU's local memory or a core's cache. */
 #include "benchmarks/workload.h"
 
 #include "base/sizes.h"
 #include "base/text.h"
 #include "benchmarks/inpaint/arguments.h"
+#include "benchmarks/inpaint/cpu_region.h"
 #include "benchmarks/inpaint/demand.h"
 #include "benchmarks/inpaint/keys.h"
 #include "benchmarks/inpaint/outputs.h"
@@ -18,22 +19,7 @@
 
 extern const struct kernel_source inpaint_kernels;
 
-enum {
-    PLANES,
-    SPARE_PLANES,
-    MASK,
-    BITMAP,
-    PARTIAL_SUMS,
-    SUMS,
-    RANKS,
-    SCRATCH,
-    POSITIONS,
-    LINKS,
-    FLAGS,
-    SOURCES,
-    VALUES,
-    SPARE_VALUES
-};
+enum { PLANES, SPARE_PLANES, MASK, BITMAP, PARTIAL_SUMS, SUMS };
 
 /* What a device is given for a hole: no image has it, so a hole that is left alone shows. */
 #define MISSING (-1.0F)
@@ -46,7 +32,6 @@ static struct inpaint_image image_of(const struct problem *problem) {
         .height = (uint32_t)photo->height,
         .pitch = (uint32_t)pitch,
         .channels = (uint32_t)photo->channels,
-        .holes = (uint32_t)photo->holes,
         .tiles = (uint32_t)size_divide_up(pitch / INPAINT_WORD * photo->height, INPAINT_TILE_WORDS),
         .known = (float)(photo->width * photo->height - photo->holes)};
 }
@@ -83,6 +68,7 @@ static struct work count(const struct problem *problem, const struct variant *va
 
 static void plan(const struct problem *problem, const struct variant *variant,
                  const struct device_info *device, struct plan *plan) {
+    (void)device;
     const struct inpaint_image image = image_of(problem);
     size_t *bytes = plan->buffer_bytes;
     plan_rows(plan, plane_rows(image, PLANES));
@@ -90,17 +76,8 @@ static void plan(const struct problem *problem, const struct variant *variant,
     bytes[BITMAP] = word_count(image) * sizeof(uint32_t);
     bytes[SUMS] = image.channels * sizeof(float);
     bytes[PARTIAL_SUMS] = image.tiles * bytes[SUMS];
-    if (!is_tuned(variant) ||
-        (!device->runs_cpu_kernels && problem_count(problem, INPAINT_STEPS) > INPAINT_DEPTH))
+    if (!is_tuned(variant) || problem_count(problem, INPAINT_STEPS) > INPAINT_DEPTH)
         bytes[SPARE_PLANES] = bytes[PLANES];
-    if (!is_tuned(variant) || !device->runs_cpu_kernels)
-        return;
-    bytes[RANKS] = bytes[BITMAP] + sizeof(uint32_t);
-    bytes[SCRATCH] = primitive_scratch_bytes(word_count(image));
-    bytes[POSITIONS] = image.holes * sizeof(uint32_t);
-    bytes[LINKS] = image.holes * sizeof(struct inpaint_link);
-    bytes[FLAGS] = image.holes;
-    bytes[SOURCES] = bytes[VALUES] = bytes[SPARE_VALUES] = (image.holes + 1) * bytes[SUMS];
 }
 
 static void make_plane_row(const struct job *job, struct row at, void *data) {
@@ -143,22 +120,6 @@ static void run_naive(struct job *job, size_t pixels, size_t steps) {
                pixels);
 }
 
-/* Linking does the first step. */
-static void run_listed(struct job *job, struct inpaint_image image, size_t steps) {
-    primitive_compact(job, BITMAP, RANKS, POSITIONS, SCRATCH, word_count(image));
-    launch(job, "inpaint_link",
-           BUFFERS(PLANES, BITMAP, RANKS, POSITIONS, SUMS, LINKS, FLAGS, SOURCES, VALUES,
-                   SPARE_VALUES),
-           image.holes);
-    int now = VALUES;
-    for (size_t step = 1; step < steps; step++) {
-        const int next = VALUES + SPARE_VALUES - now;
-        launch(job, "inpaint_step", BUFFERS(LINKS, FLAGS, SOURCES, now, next), image.holes);
-        now = next;
-    }
-    launch(job, "inpaint_scatter", BUFFERS(POSITIONS, now, PLANES), image.holes);
-}
-
 /* A launch reads its neighbours' holes, so it writes to the other planes. The last ends in PLANES.
  */
 static void run_tiled(struct job *job, struct inpaint_image image, size_t steps) {
@@ -169,10 +130,14 @@ static void run_tiled(struct job *job, struct inpaint_image image, size_t steps)
         const size_t after = (launches - i) % 2 ? PLANES : SPARE_PLANES;
         image.steps = (uint32_t)size_min(steps - i * INPAINT_DEPTH, INPAINT_DEPTH);
         image.is_first = i == 0;
-        job_launch(
-            job, BUFFERS(PLANES, (int)before, (int)after, BITMAP, SUMS),
-            (struct launch){
-                "inpaint_tiles", {0}, &image, sizeof image, tiles, job_constant(job, KEY_GROUP)});
+        job_launch(job, BUFFERS(PLANES, (int)before, (int)after, BITMAP, SUMS),
+                   (struct launch){"inpaint_tiles",
+                                   {0},
+                                   &image,
+                                   sizeof image,
+                                   tiles,
+                                   job_constant(job, KEY_GROUP),
+                                   sizeof(struct region)});
         before = after;
     }
 }
@@ -185,8 +150,7 @@ static void run(struct job *job) {
                    "inpaint_survey", {0}, &image, sizeof image, image.tiles, INPAINT_TILE_WORDS});
     primitive_reduce(job, PARTIAL_SUMS, SUMS, image.channels, image.tiles);
     if (is_tuned(job->variant))
-        (job->device->info->runs_cpu_kernels ? run_listed : run_tiled)(
-            job, image, job->trial ? size_min(steps, 10) : steps);
+        run_tiled(job, image, job->trial ? size_min(steps, 10) : steps);
     else
         run_naive(job, word_count(image) * INPAINT_WORD, steps);
 }

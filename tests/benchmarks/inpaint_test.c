@@ -77,6 +77,17 @@ Test(inpaint, any_shape_and_an_almost_full_mask_are_right) {
     expect_right_everywhere("inpaint", NULL, "width=64 height=33 mask=mask.png");
 }
 
+/* The middle tile of a CPU touches no border, and every pixel of its region is a hole. */
+Test(inpaint, full_tiles_are_right_over_several_launches) {
+    enum { WIDTH = 900, HEIGHT = 280 };
+    static unsigned char mask[WIDTH * HEIGHT];
+    for (size_t i = 0; i < sizeof mask; i++)
+        mask[i] =
+            i % WIDTH >= 400 && i / WIDTH > 110 && i / WIDTH < 270 ? i % WIDTH < 850 : i % 7 > 1;
+    write_image("mask.png", mask, WIDTH, HEIGHT, 1);
+    expect_right_everywhere("inpaint", NULL, "width=900 height=280 steps=23 mask=mask.png");
+}
+
 Test(inpaint, unusable_masks_are_refused) {
     unsigned char pixels[12] = {0};
     write_image("black.png", pixels, 4, 3, 1);
