@@ -21,3 +21,11 @@
 FUNCTION uint32_t leading_zeros(uint32_t value) {
     return value ? (uint32_t)__builtin_clz(value) : 32;
 }
+
+FUNCTION float float_of_bits(uint32_t bits) {
+    const union {
+        uint32_t bits;
+        float value;
+    } number = {bits};
+    return number.value;
+}

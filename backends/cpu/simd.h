@@ -255,6 +255,15 @@ KERNEL_INLINE uint32_t simd_bits(vi32 mask) {
 #endif
 }
 
+/* simd_bits(a < b), in one instruction fewer or two. */
+KERNEL_INLINE uint32_t simd_below(vf32 a, vf32 b) {
+#if defined(__AVX512F__)
+    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+#else
+    return simd_bits(a < b);
+#endif
+}
+
 /* Each lane plus those before it. */
 KERNEL_INLINE vu32 simd_running_sums(vu32 sums) {
 #if defined(__AVX512F__)

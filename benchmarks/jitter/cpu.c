@@ -1,19 +1,11 @@
 /* Jitter analysis on a CPU: edges and the clock. */
+#include "benchmarks/jitter/cpu_edges.h"
 #include "benchmarks/jitter/cpu_select.h"
 #include "benchmarks/jitter/keys.h"
 #include "benchmarks/primitives/cpu_arrays.h"
 
-enum { PIECE_TILES = 64 };
-
 static struct jitter_signal signal_of(const struct cpu_call *call) {
     return *(const struct jitter_signal *)call->arguments;
-}
-
-/* A quotient of two floats is never so near a whole number of ticks that a double rounds to it. */
-KERNEL_INLINE uint32_t ticks_to_crossing(float before, float after, float threshold) {
-    const int32_t ticks =
-        (int32_t)((double)(threshold - before) / (double)(after - before) * JITTER_TICKS);
-    return (uint32_t)(ticks < JITTER_TICKS ? ticks : JITTER_TICKS - 1);
 }
 
 static void jitter_mark(const struct cpu_call *call) {
@@ -41,55 +33,6 @@ static void jitter_gaps(const struct cpu_call *call) {
     const struct range gaps = cpu_share(call, signal_of(call).edges - 1);
     for (size_t i = gaps.begin; i < gaps.end; i++)
         ((float *)call->buffers[1])[i] = gap_between(times[i], times[i + 1]);
-}
-
-/* It writes beyond the last place, so that the usual word needs no branch. */
-KERNEL_INLINE size_t list_crossings(const float *samples, float threshold, size_t ahead,
-                                    uint32_t *places) {
-    enum { AT_ONCE = 6 };
-    size_t count = 0;
-    for (uint32_t first = 0; first < JITTER_TILE; first += 64) {
-        uint64_t above = 0;
-        UNROLL
-        for (uint32_t i = 0; i < 64; i += F32_LANES) {
-            if (i % 16 == 0)
-                simd_prefetch(samples + first + i, ahead);
-            above |= (uint64_t)simd_bits(simd_load(samples + first + i) > threshold) << i;
-        }
-        const uint64_t last = (uint64_t)1 << 63;
-        uint64_t bits = above ^ (above >> 1 | (samples[first + 64] > threshold ? last : 0));
-        uint32_t *next = places + count;
-        count += (size_t)__builtin_popcountll(bits);
-        do {
-            UNROLL
-            for (int i = 0; i < AT_ONCE; i++, bits &= bits - 1)
-                *next++ = first + (uint32_t)__builtin_ctzll(bits | last);
-        } while (bits != 0);
-    }
-    return count;
-}
-
-static void jitter_cross(const struct cpu_call *call) {
-    const struct jitter_signal signal = signal_of(call);
-    const size_t ahead = (size_t)call->constants[KEY_AHEAD];
-    uint32_t *places = call->scratch;
-    float *pairs = (float *)call->scratch + (size_t)2 * JITTER_TILE;
-    for (struct range tiles = {0}; cpu_has_item(call, signal.tiles, PIECE_TILES, &tiles);
-         tiles.begin++) {
-        const size_t tile = tiles.begin;
-        const float *samples = (const float *)call->buffers[0] + tile * JITTER_TILE;
-        uint32_t *restrict slot = (uint32_t *)call->buffers[1] + tile * JITTER_TILE;
-        const size_t count = list_crossings(samples, signal.threshold, ahead, places);
-        /* Memory would idle through these two loops, so they fetch ahead as well. */
-        for (size_t i = 0; i < count; i++) {
-            memcpy(pairs + 2 * i, samples + places[i], 2 * sizeof *pairs);
-            simd_prefetch(samples + JITTER_TILE + places[i] / 2, ahead);
-        }
-        for (size_t i = 0; i < count; i++)
-            slot[i] = (places[i] << JITTER_TICK_BITS) +
-                      ticks_to_crossing(pairs[2 * i], pairs[2 * i + 1], signal.threshold);
-        ((uint32_t *)call->buffers[2])[tile] = (uint32_t)count;
-    }
 }
 
 static void jitter_pack(const struct cpu_call *call) {
@@ -187,6 +130,7 @@ CPU_KERNELS = {{"jitter_draw", jitter_draw},
                {"jitter_mark", jitter_mark},
                {"jitter_time", jitter_time},
                {"jitter_gaps", jitter_gaps},
+               {"jitter_keep", jitter_keep},
                {"jitter_cross", jitter_cross},
                {"jitter_pack", jitter_pack},
                {"jitter_count", jitter_count},

@@ -69,6 +69,23 @@ KERNEL_INLINE void count_blocks(const uint32_t *values, struct range blocks,
             (uint32_t)below[i / F32_LANES][i % F32_LANES];
 }
 
+KERNEL_INLINE void count_each(const uint32_t *values, struct range range, struct bins bins,
+                              uint32_t *histogram) {
+    uint32_t below = 0;
+    for (size_t i = range.begin; i < range.end; i++) {
+        below += key_of(values[i]) < bins.low;
+        count_in_bin(key_of(values[i]), bins, histogram);
+    }
+    histogram[0] += below;
+}
+
+KERNEL_INLINE void add_histograms(const uint32_t *own, size_t length, void *all) {
+    for (size_t i = 0; i < length; i++) {
+        if (own[i] != 0)
+            __atomic_fetch_add((uint32_t *)all + i, own[i], __ATOMIC_RELAXED);
+    }
+}
+
 static void jitter_histogram(const struct cpu_call *call) {
     const struct jitter_selection selection = *(const struct jitter_selection *)call->arguments;
     const uint32_t *values = call->buffers[0];
@@ -85,19 +102,9 @@ static void jitter_histogram(const struct cpu_call *call) {
             count_blocks(values, piece, bins, 2, ahead, own);
     }
     const struct range rest = cpu_share(call, selection.count - 64 * blocks);
-    for (size_t target = 0; target < size_min(selection.targets, JITTER_TARGETS); target++) {
-        uint32_t *histogram = own + target * (JITTER_BINS + 1);
-        uint32_t below = 0;
-        for (size_t i = 64 * blocks + rest.begin; i < 64 * blocks + rest.end; i++) {
-            below += key_of(values[i]) < bins[target].low;
-            count_in_bin(key_of(values[i]), bins[target], histogram);
-        }
-        histogram[0] += below;
-    }
-    for (size_t i = 0; i < length; i++) {
-        if (own[i] != 0)
-            __atomic_fetch_add((uint32_t *)call->buffers[2] + i, own[i], __ATOMIC_RELAXED);
-    }
+    for (size_t target = 0; target < size_min(selection.targets, JITTER_TARGETS); target++)
+        count_each(values + 64 * blocks, rest, bins[target], own + target * (JITTER_BINS + 1));
+    add_histograms(own, length, call->buffers[2]);
 }
 
 static void jitter_narrow(const struct cpu_call *call) {

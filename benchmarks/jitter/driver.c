@@ -69,10 +69,14 @@ void jitter_reset(struct job *job) {
 #define LAUNCH(job, kernel, buffers, arguments, groups)                                            \
     JITTER_LAUNCH(job, kernel, buffers, arguments, groups, JITTER_GROUP)
 
-static void narrow_ranges(struct job *job, int values, struct jitter_selection selection) {
+static void narrow_ranges(struct job *job, int values, struct jitter_selection selection,
+                          bool keeps_pairs) {
     const size_t length = (size_t)selection.targets * (JITTER_BINS + 1);
     device_fill(job->device, &job->buffers[HISTOGRAMS], 0, 0, length * sizeof(uint32_t));
-    LAUNCH(job, "jitter_histogram", BUFFERS(values, RANGES, HISTOGRAMS), selection,
+    LAUNCH(job, keeps_pairs ? "jitter_keep" : "jitter_histogram",
+           keeps_pairs ? BUFFERS(values, RANGES, HISTOGRAMS, PLACES)
+                       : BUFFERS(values, RANGES, HISTOGRAMS),
+           selection,
            size_divide_up(selection.count,
                           (size_t)4 * JITTER_GROUP * size_max(job_constant(job, KEY_QUADS), 1)));
     primitive_scan(job, HISTOGRAMS, STARTS, SCRATCH, length);
@@ -95,9 +99,9 @@ static void bracket(struct job *job, int values, struct jitter_selection selecti
             (uint32_t)fmax(share * selection.count - margin, 0),
             (uint32_t)fmin(share * selection.count + margin, selection.count - 1)};
     }
-    narrow_ranges(job, DRAWN, selection);
+    narrow_ranges(job, DRAWN, selection, false);
     selection.is_first = false;
-    narrow_ranges(job, DRAWN, selection);
+    narrow_ranges(job, DRAWN, selection, false);
 }
 
 static void select_percentiles(struct job *job, int values, size_t count, size_t targets,
@@ -115,7 +119,9 @@ static void select_percentiles(struct job *job, int values, size_t count, size_t
     for (int pass = 0;
          pass < MOST_PASSES && (ranges[0].low != ranges[0].high || ranges[1].low != ranges[1].high);
          pass++) {
-        narrow_ranges(job, values, selection);
+        narrow_ranges(job, values, selection,
+                      pass == 0 && values == SAMPLES && is_tuned(job->variant) &&
+                          job->device->info->runs_cpu_kernels);
         job_read(job, RANGES, 0, ranges, targets * sizeof *ranges);
         selection.is_first = false;
     }

@@ -7,6 +7,14 @@ FUNCTION uint32_t key_of(uint32_t bits) {
     return bits ^ ((0 - (bits >> 31)) | 0x80000000U);
 }
 
+FUNCTION float value_of(uint32_t key) {
+    return float_of_bits(key >> 31 ? key & 0x7FFFFFFFU : ~key);
+}
+
+FUNCTION float middle_of(uint32_t low_key, uint32_t high_key) {
+    return (value_of(low_key) + value_of(high_key)) * 0.5F;
+}
+
 struct bins {
     uint32_t low, span, shift;
 };

@@ -13,14 +13,6 @@
 /* A tile's slot has so many pairs of samples, and then their places in 16 bits. */
 #define SLOT_EDGES 1536
 
-FUNCTION float value_of(uint32_t key) {
-    return float_of_bits(key >> 31 ? key & 0x7FFFFFFFU : ~key);
-}
-
-FUNCTION float middle_of(uint32_t low_key, uint32_t high_key) {
-    return (value_of(low_key) + value_of(high_key)) * 0.5F;
-}
-
 FUNCTION uint32_t key_of_gap(uint32_t gap) {
     return key_of(bits_of_float((float)gap));
 }

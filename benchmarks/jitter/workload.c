@@ -1,7 +1,7 @@
 /* Jitter analysis: a serial signal's clock, and each edge's error against it.
  *
  * `naive` makes two passes over the samples for their percentiles, marks the crossings in a third,
- * and times them in a fourth. `tuned` makes two in all, and on a GPU one if the signal is clean. */
+ * and times them in a fourth. `tuned` makes one in all if the signal is clean, and else two. */
 #include "benchmarks/workload.h"
 
 #include "base/sizes.h"
