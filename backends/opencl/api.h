@@ -9,6 +9,7 @@
 #define OPENCL_CALLS(CALL)                                                                         \
     CALL(GetPlatformIDs)                                                                           \
     CALL(GetPlatformInfo)                                                                          \
+    CALL(GetExtensionFunctionAddressForPlatform)                                                   \
     CALL(GetDeviceIDs)                                                                             \
     CALL(GetDeviceInfo)                                                                            \
     CALL(CreateContext)                                                                            \

@@ -72,10 +72,28 @@ static void opencl_close(struct device *device) {
     free(context);
 }
 
+/* NVIDIA's driver moves any other buffer to the card, so it has a call of its own for this. */
+static cl_mem create_on_host(const struct opencl_context *context, size_t bytes, cl_int *code) {
+    enum { NVIDIA_LOCATION_HOST = 1 };
+    cl_platform_id platform = NULL;
+    cl.GetDeviceInfo(context->id, CL_DEVICE_PLATFORM, sizeof(cl_platform_id), &platform, NULL);
+    const union {
+        void *address;
+        cl_mem (*create)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *);
+    } nvidia = {cl.GetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV")};
+    return nvidia.address
+               ? nvidia.create(context->context, CL_MEM_READ_WRITE, NVIDIA_LOCATION_HOST, bytes,
+                               NULL, code)
+               : cl.CreateBuffer(context->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes,
+                                 NULL, code);
+}
+
 static bool opencl_allocate(struct device *device, struct buffer *buffer) {
+    const struct opencl_context *context = context_of(device);
     cl_int code = CL_SUCCESS;
-    buffer->handle =
-        cl.CreateBuffer(context_of(device)->context, CL_MEM_READ_WRITE, buffer->bytes, NULL, &code);
+    buffer->handle = buffer->is_on_host ? create_on_host(context, buffer->bytes, &code)
+                                        : cl.CreateBuffer(context->context, CL_MEM_READ_WRITE,
+                                                          buffer->bytes, NULL, &code);
     return check(device, "allocate", code);
 }
 

@@ -131,6 +131,10 @@ static void describe(cl_device_id device, size_t index, struct device_info *info
     const bool has_ecc = number(device, CL_DEVICE_ERROR_CORRECTION_SUPPORT);
     if (has_ecc || vendor == NVIDIA_VENDOR || info->is_host_cpu)
         facts_add(&info->facts, "ecc", "%s", has_ecc ? "on" : "off");
+    /* These drivers let a buffer on the host exceed the card's largest. */
+    info->reaches_host_memory =
+        !info->uses_host_memory &&
+        (vendor == AMD_VENDOR || strstr(text(device, CL_DEVICE_EXTENSIONS), "cl_nv_create_buffer"));
     if (!info->is_host_cpu && vendor == AMD_VENDOR)
         describe_amd(device, info);
 }

@@ -30,8 +30,10 @@ static uint32_t buffers_on_host(const struct plan *plan, const struct problem *p
     for (size_t i = 0; i < MAX_BUFFERS; i++)
         bytes = size_add(bytes, size_add(plan->buffer_bytes[i], GUARD_BYTES));
     uint32_t on_host = 0;
-    for (size_t i = MAX_BUFFERS; i-- > 0 && bytes > device_usable_bytes(device);) {
-        on_host |= plan->long_buffers & 1U << i;
+    for (size_t i = MAX_BUFFERS; i-- > 0;) {
+        if (bytes > device_usable_bytes(device) ||
+            size_add(plan->buffer_bytes[i], GUARD_BYTES) > device->largest_buffer_bytes)
+            on_host |= plan->long_buffers & 1U << i;
         bytes -= on_host >> i & 1 ? plan->buffer_bytes[i] : 0;
     }
     return on_host;

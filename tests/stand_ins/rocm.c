@@ -89,6 +89,7 @@ EXPORTED(void *, clCreateContext, const void *properties, unsigned count, const 
         return INVALID_OPERATION;                                                                  \
     }
 
+REFUSES(GetExtensionFunctionAddressForPlatform)
 REFUSES(ReleaseContext)
 REFUSES(CreateCommandQueue)
 REFUSES(ReleaseCommandQueue)

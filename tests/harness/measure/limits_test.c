@@ -46,9 +46,9 @@ Test(limits, each_kernel_of_a_pipeline_gets_its_own_beside_the_roof) {
     cr_expect_eq(csv_cell_number(&kernels, heat, "memory_bytes"), 8.0 * 1089 * 65 * 20);
     const double edges =
         strtod(csv_cell(&results, row_with(&results, "case", "jitter"), "figures") + 6, NULL);
-    const size_t cross = row_with(&kernels, "kernel", "jitter_cross");
-    cr_expect_eq(csv_cell_number(&kernels, cross, "memory_bytes"), 4 * (100003 + edges));
-    cr_expect_gt(csv_cell_number(&kernels, cross, "limit_share"), 0);
+    const size_t keep = row_with(&kernels, "kernel", "jitter_keep");
+    cr_expect_eq(csv_cell_number(&kernels, keep, "memory_bytes"), 4 * 100003 + 10 * edges);
+    cr_expect_gt(csv_cell_number(&kernels, keep, "limit_share"), 0);
     expect_contains(succeed("cat run/report.html"), "What limits it");
 }
 
@@ -152,9 +152,16 @@ Test(limits, a_cards_counters_add_up_for_each_kernel_and_shares_go_by_time) {
 Test(limits, only_the_users_own_video_stays_on_the_host_and_only_as_much_as_must) {
     const struct problem *own = solved_problem(case_named("mjpeg"), NULL, "frames=40");
     const struct variant *tuned = variant_named(own->bench, "tuned");
-    struct device_info card = {.reaches_host_memory = true, .memory_bytes = SIZE_MAX / 2};
+    struct device_info card = {.reaches_host_memory = true,
+                               .memory_bytes = SIZE_MAX / 2,
+                               .largest_buffer_bytes = SIZE_MAX};
     const struct footprint whole = job_footprint(own, tuned, &card);
     cr_expect_eq(whole.host_bytes, 0);
+    card.largest_buffer_bytes = whole.largest_buffer_bytes - 1;
+    const struct footprint small_buffers = job_footprint(own, tuned, &card);
+    cr_expect(small_buffers.host_bytes >= whole.largest_buffer_bytes &&
+              small_buffers.device_bytes > 40UL * 3 * 421 * 135);
+    card.largest_buffer_bytes = SIZE_MAX;
     card.memory_bytes = whole.device_bytes;
     const struct footprint part = job_footprint(own, tuned, &card);
     cr_expect(part.host_bytes > 0 && part.device_bytes > 40UL * 3 * 421 * 135);
