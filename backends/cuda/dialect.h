@@ -73,9 +73,10 @@ FUNCTION int weigh_bytes(uint32_t bytes, int first, int weight, int next_weight,
 }
 
 /* The result of a reduction lies in a register that the warp shares. */
-FUNCTION uint32_t same_in_group(uint32_t value) {
+FUNCTION uint32_t same_in_lanes(uint32_t value, uint32_t lanes) {
 #if __CUDA_ARCH__ >= 800
-    asm volatile("redux.sync.or.b32 %0, %0, -1;" : "+r"(value));
+    if (lanes % 32 == 0)
+        asm volatile("redux.sync.or.b32 %0, %0, -1;" : "+r"(value));
 #endif
     return value;
 }

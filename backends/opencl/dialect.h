@@ -122,11 +122,13 @@ FUNCTION int weigh_bytes(uint bytes, int first, int weight, int next_weight, int
 }
 
 /* The result lies in a register that a warp or a wavefront shares. */
-FUNCTION uint same_in_group(uint value) {
+FUNCTION uint same_in_lanes(uint value, uint lanes) {
 #if defined(NVIDIA_ARCHITECTURE) && NVIDIA_ARCHITECTURE >= 80
-    __asm__ volatile("redux.sync.or.b32 %0, %0, -1;" : "+r"(value));
+    if (lanes % 32 == 0)
+        __asm__ volatile("redux.sync.or.b32 %0, %0, -1;" : "+r"(value));
 #elif defined(__AMDGCN__)
-    value = __builtin_amdgcn_readfirstlane(value);
+    if (lanes % 64 == 0)
+        value = __builtin_amdgcn_readfirstlane(value);
 #endif
     return value;
 }

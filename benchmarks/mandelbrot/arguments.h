@@ -18,6 +18,9 @@
 /* Most points escape within so many iterations, which the tuned CPU kernel tests closely. */
 #define MANDELBROT_FIRST_ITERATIONS 8
 
+/* A GPU goes through the block in which a point escaped again, in blocks of so many iterations. */
+#define MANDELBROT_SHORT_BLOCK 8
+
 struct mandelbrot_view {
     uint32_t width, height, pitch;
     uint32_t iterations;

@@ -4,11 +4,11 @@
 #if FP64
 typedef double real;
 #define LESS_PRODUCT(c, a, b) fma(-(a), b, c)
-#define OF_GROUP(value) (value)
+#define OF_ROW(value) (value)
 #else
 typedef float real;
 #define LESS_PRODUCT(c, a, b) fma_negated(a, b, c)
-#define OF_GROUP(value) float_of_bits(same_in_group(bits_of_float(value)))
+#define OF_ROW(value) float_of_bits(same_in_lanes(bits_of_float(value), ACROSS))
 #endif
 
 struct point {
@@ -63,9 +63,10 @@ FUNCTION bool count_two(struct points *points, uint32_t most) {
     return any;
 }
 
-/* A point that has escaped stays outside, so it is tested once in BLOCK iterations, and is left at
- * the start of the block in which it escaped. */
-FUNCTION void count_blocks(struct points *points, uint32_t most) {
+/* A point that has escaped stays outside, so it is tested once in a block, and is left at the start
+ * of the block in which it escaped. */
+FUNCTION void count_blocks(struct points *points, uint32_t most, bool is_short) {
+    const uint32_t block = is_short ? MANDELBROT_SHORT_BLOCK : BLOCK;
     struct point z[POINTS];
     UNROLL
     for (int k = 0; k < POINTS; k++)
@@ -73,17 +74,17 @@ FUNCTION void count_blocks(struct points *points, uint32_t most) {
     bool any = true;
     for (uint32_t count = 1 + FIRST; any && count < most;) {
         UNROLL
-        for (int i = 0; i < BLOCK / 2 * POINTS; i++)
+        for (uint32_t i = 0; i < block / 2 * POINTS; i++)
             iterate_twice(&z[i % POINTS], points->c[i % POINTS], points->half_cy[i % POINTS]);
-        count += BLOCK;
+        count += block;
         any = false;
         UNROLL
         for (int k = 0; k < POINTS; k++) {
             const bool inside = is_inside(z[k]);
             points->z[k].x = inside ? z[k].x : points->z[k].x;
             points->z[k].y = inside ? z[k].y : points->z[k].y;
-            points->counts[k] = inside ? count : points->counts[k];
-            any |= inside;
+            points->counts[k] += inside ? block : 0;
+            any |= inside && (!is_short || points->counts[k] < most);
         }
     }
 }
@@ -95,28 +96,38 @@ FUNCTION void count_together(struct points *points, uint32_t most) {
         if (!count_two(points, 0))
             return;
     }
-    count_blocks(points, most);
+    count_blocks(points, most, false);
+    uint32_t least = most;
+    UNROLL
+    for (int k = 0; k < POINTS; k++)
+        least = min(least, points->counts[k]);
+    if (least == most)
+        return;
+    count_blocks(points, most, true);
     while (count_two(points, most)) {
     }
 }
 
-/* A group's tile has GROUP columns and POINTS rows. Reading registers binds the iteration, and what
- * is the same along a row takes no such read. */
+/* A group's tile has ACROSS columns, and POINTS rows for each row of threads: a compact tile ends
+ * all at once. Reading registers binds the iteration, and what is the same along a row takes no
+ * such read. */
 FUNCTION void count_points(GLOBAL uint32_t *counts, GLOBAL const real *steps,
                            struct mandelbrot_view view, bool in_blocks) {
     /* From the middle outward, so that the longest work starts first. */
     const uint32_t turn = group_index() >> view.tile_bits;
     const uint32_t middle = (view.height - 1) / POINTS / 2;
-    const uint32_t row = (turn % 2 ? middle + (turn + 1) / 2 : middle - turn / 2) * POINTS;
-    const uint32_t column = (group_index() - (turn << view.tile_bits)) * GROUP + local_index();
+    const uint32_t away = turn / 2 * (GROUP / ACROSS) + local_index() / ACROSS;
+    const uint32_t row = (turn % 2 ? middle + 1 + away : middle - away) * POINTS;
+    const uint32_t column =
+        (group_index() - (turn << view.tile_bits)) * ACROSS + local_index() % ACROSS;
     struct points points;
     UNROLL
     for (int k = 0; k < POINTS; k++) {
         const real y = ((real)row + (k + (real)0.5f * (1 - (real)view.height))) * steps[1];
         points.z[k].x = points.c[k].x = fma((real)column + (real)0.5f, steps[0], (real)-2);
         points.z[k].y = y;
-        points.c[k].y = OF_GROUP(y);
-        points.half_cy[k] = OF_GROUP(y * (real)0.5f);
+        points.c[k].y = OF_ROW(y);
+        points.half_cy[k] = OF_ROW(y * (real)0.5f);
         points.counts[k] = in_blocks ? 1 : count_alone(points.c[k], view.iterations);
     }
     if (in_blocks)

@@ -79,10 +79,11 @@ static void run(struct job *job) {
                             .argument_bytes = sizeof view,
                             .group_size = job_constant(job, KEY_GROUP)};
     if (!job->device->info->runs_cpu_kernels) {
-        while (launch.group_size << view.tile_bits < view.width)
+        const size_t across = job_constant(job, KEY_ACROSS);
+        const size_t rows = launch.group_size / across * job_constant(job, KEY_POINTS);
+        while (across << view.tile_bits < view.width)
             view.tile_bits++;
-        launch.groups = size_divide_up(view.height, job_constant(job, KEY_POINTS))
-                        << view.tile_bits;
+        launch.groups = 2 * size_divide_up(view.height, 2 * rows) << view.tile_bits;
     }
     device_launch(job->device, job->program, &launch);
 }
@@ -127,12 +128,16 @@ static const struct parameter parameters[] = {
 };
 
 static const struct variant variants[] = {
-    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 BLOCK=1 POINTS=1"}},
+    {"naive", .cpu_shapes = {""}, .gpu_shapes = {"GROUP=256 ACROSS=256 BLOCK=1 POINTS=1"}},
     {"tuned",
      .cpu_shapes = {"ROWS=5 BLOCK=32", "ROWS=4 BLOCK=32", "ROWS=6 BLOCK=32", "ROWS=8 BLOCK=32",
                     "ROWS=5 BLOCK=62", "ROWS=6 BLOCK=62"},
-     .gpu_shapes = {"GROUP=128 FIRST=12 BLOCK=76 POINTS=4", "GROUP=128 FIRST=16 BLOCK=82 POINTS=4",
-                    "GROUP=256 FIRST=16 BLOCK=82 POINTS=2", "GROUP=64 FIRST=8 BLOCK=62 POINTS=2"}},
+     .gpu_shapes = {"GROUP=128 ACROSS=32 FIRST=12 BLOCK=76 POINTS=4",
+                    "GROUP=128 ACROSS=32 FIRST=16 BLOCK=82 POINTS=4",
+                    "GROUP=128 ACROSS=32 FIRST=10 BLOCK=110 POINTS=4",
+                    "GROUP=64 ACROSS=32 FIRST=12 BLOCK=76 POINTS=4",
+                    "GROUP=256 ACROSS=64 FIRST=16 BLOCK=82 POINTS=2",
+                    "GROUP=64 ACROSS=64 FIRST=8 BLOCK=62 POINTS=2"}},
     {0},
 };
 

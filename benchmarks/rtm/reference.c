@@ -127,7 +127,8 @@ static double *slope_in_z(const struct band *band, int field, size_t y) {
 }
 
 /* Rows that a flat grid never writes stay zero. Leaves H1 in the field's ALONG row. */
-static void differentiate(const struct band *band, int field, size_t y, const double *terms) {
+WITH_FMA static void differentiate(const struct band *band, int field, size_t y,
+                                   const double *terms) {
     const struct reference_grid *grid = band->grid;
     const double *f = now_at(band, field, y);
     const long pitch = (long)pitch_of(grid);

@@ -191,7 +191,7 @@ void inventory_spare_repeats(struct inventory *inventory) {
             is_measured |= text_equal(inventory->chosen[j]->id, device->id);
             has_twin |= devices_are_alike(inventory->chosen[j], device);
         }
-        if (device->is_host_cpu || !is_measured || !has_twin)
+        if (!device_emulates(device) && (!is_measured || !has_twin))
             inventory->chosen[kept++] = device;
     }
     inventory->chosen_count = kept;

@@ -26,7 +26,7 @@ struct inventory *inventory_take(const char *selection, const struct device_opti
 const struct device_info *inventory_roof_device(const struct inventory *inventory,
                                                 const struct device_info *device);
 
-/* Of cards that are alike, leaves only the first its second API. */
+/* Leaves out the CPU under OpenCL, and the second API of all cards that are alike but the first. */
 void inventory_spare_repeats(struct inventory *inventory);
 
 /* Whether that one of the chosen is a card, under the first of its APIs. */

@@ -85,18 +85,34 @@ static bool enter(struct prepared_job *prepared, const char *shape, double batch
     return !device->failed;
 }
 
+/* Whether each of its samples was slower than each of the other's. */
+static bool is_beaten(const struct candidate *candidate, const struct candidate *other) {
+    for (size_t i = 0; i < candidate->seconds.count * other->seconds.count; i++) {
+        if (candidate->seconds.values[i / other->seconds.count] <=
+            other->seconds.values[i % other->seconds.count])
+            return false;
+    }
+    return true;
+}
+
 static void time_rounds(struct prepared_job *prepared, struct candidate *candidates, size_t count,
                         double start, double budget) {
     for (int round = 1; round < MOST_ROUNDS; round++) {
-        if (team_clock(prepared->team) - start >=
-            (round < ROUNDS_WORTH_THE_BUDGET ? budget : budget / 5))
+        const bool is_late = round >= ROUNDS_WORTH_THE_BUDGET;
+        if (team_clock(prepared->team) - start >= (is_late ? budget / 10 : budget))
             return;
-        const double best = seconds_of(&candidates[fastest(candidates, count)]);
-        for (size_t i = 0; i < count; i++) {
-            if (candidates[i].program &&
-                (round == 1 || seconds_of(&candidates[i]) < HOPELESS * best))
-                time_once(prepared, &candidates[i]);
+        const struct candidate *best = &candidates[fastest(candidates, count)];
+        struct candidate *rivals[MAX_SHAPES];
+        size_t rival_count = 0;
+        for (struct candidate *one = candidates; one < candidates + count; one++) {
+            if (one->program && (round == 1 || seconds_of(one) < HOPELESS * seconds_of(best)) &&
+                !(is_late && is_beaten(one, best)))
+                rivals[rival_count++] = one;
         }
+        if (is_late && rival_count == 1)
+            return;
+        for (size_t i = 0; i < rival_count; i++)
+            time_once(prepared, rivals[i]);
     }
 }
 

@@ -180,3 +180,15 @@ struct differences differences_between(const struct stored_run *before,
     }
     return found;
 }
+
+bool row_is_left_out(const struct stored_row *row, const struct stored_run *to) {
+    if (row->file == RUN_CEILINGS)
+        return to->ceilings.count == 0;
+    bool has_sweep = !*row->sweep;
+    bool has_device = !row_is_emulated(row);
+    FOR_EACH (other, to->results) {
+        has_sweep |= text_equal(other->sweep, row->sweep);
+        has_device |= row_is_emulated(other);
+    }
+    return !has_sweep || !has_device;
+}

@@ -11,6 +11,9 @@ const struct stored_device *device_match(const struct stored_run *from, const ch
 /* The same problem and variant on the same device, or NULL. */
 const struct stored_row *row_match(const struct stored_row *row, const struct stored_run *to);
 
+/* Ceilings, sweeps and the CPU under OpenCL are extras, which a run may do without altogether. */
+bool row_is_left_out(const struct stored_row *row, const struct stored_run *to);
+
 /* Why row_match found none. `other` is what to call `to`. */
 void explain_no_match(const struct stored_row *row, const struct stored_run *to, const char *other,
                       struct error *why);

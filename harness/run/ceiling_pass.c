@@ -5,9 +5,10 @@
 #include "harness/run/rows.h"
 
 /* The ceiling that binds a row is sampled again beside it, so this pass can be short. Those that
- * bind none get less still. */
+ * bind none get less still. Matrix products need their time to meet the power limit. */
 static struct budgets ceiling_budgets(const struct active_run *run, enum ceiling ceiling) {
     struct budgets budgets = budgets_of(run, run->request->size);
+    budgets.batch /= is_matrix_ceiling(&ceiling_cases[ceiling]) ? 1 : 2;
     budgets.sampling /= ceiling <= CEILING_TRIAD ? 2 : 6;
     budgets.tuning = budgets.tuning > 0 ? fmax(budgets.tuning / 5, 3) : 0;
     return budgets;

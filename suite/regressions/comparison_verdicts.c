@@ -27,21 +27,11 @@ struct judgement *judgement_add(struct comparison *comparison, const struct stor
     return judgement;
 }
 
-static bool has_sweep(const struct stored_run *run, const char *sweep) {
-    bool found = false;
-    FOR_EACH (row, run->results)
-        found |= text_equal(row->sweep, sweep);
-    return found;
-}
-
-/* Ceilings and sweeps are extras, which a run may do without altogether. */
 void judge_absence(struct judgement *judgement, const struct stored_run *later) {
     const struct stored_row *row = judgement->before;
-    const bool left_out = row->file == RUN_CEILINGS ? later->ceilings.count == 0
-                                                    : *row->sweep && !has_sweep(later, row->sweep);
     struct error why;
     explain_no_match(row, later, "the run", &why);
-    judgement->fails = !left_out;
+    judgement->fails = !row_is_left_out(row, later);
     judgement->verdict = judgement->fails ? "missing" : "unjudged";
     judgement->note = why.message;
 }

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/sizes.h"
+#include "harness/record/matching.h"
 #include "harness/record/soundness.h"
 #include "suite/regressions/levels.h"
 
@@ -71,7 +72,9 @@ static void analyse_series(struct history *history, const struct series *series)
     const size_t lost = count > 0 ? places[count - 1] + 1 : history->runs->count;
     const bool present = series->items[series->count - 1].run + 1 == history->runs->count;
     if (lost < history->runs->count && series->latest->file == RUN_RESULTS &&
-        (present ? !series->latest->ok : count > 1))
+        (present ? !series->latest->ok
+                 : count > 1 && !row_is_left_out(series->latest,
+                                                 history->runs->items[history->runs->count - 1])))
         add_event(history, series, present ? status_name(series->latest->status) : "missing", NAN,
                   lost - 1, lost);
     free(levels.items);

@@ -27,7 +27,7 @@ cell() {
 ours() {
     rm -rf "$work/run"
     local brief=(--device "$2" --sample-time 2 --counters none --no-report --out "$work/run" "${@:3}")
-    if [[ $1 =~ ^(read|copy|fp32|fp64)$ ]]; then
+    if [[ $1 =~ ^(read|copy|fp32|fp64|matrix-fp64)$ ]]; then
         "$build/archbench" run mandelbrot --set iterations=1 "${brief[@]}" >&2 &&
             cell "$work/run/ceilings.csv" "$1" value
     else
@@ -96,7 +96,7 @@ summarise() {
 # compare DEVICE CASE PEER [OPTION]...
 compare() {
     local round own theirs status=0 rates=''
-    printf '%-6s %-8s %-14s ' "$1" "$2" "$3"
+    printf '%-6s %-11s %-14s ' "$1" "$2" "$3"
     for ((round = 0; round < rounds && status == 0; round++)); do
         own=$(ours "$2" "$1" "${@:4}") && theirs=$(peer "$2" "$3") &&
             [[ -n $own && -n $theirs ]] && rates+="$own $theirs"$'\n' || status=$?
@@ -111,7 +111,7 @@ compare() {
 wanted=("$@")
 ((${#wanted[@]})) || read -ra wanted <<<"cpu $("$build/archbench" list devices | grep -om1 cuda0 || true)"
 failed=0 compared=0
-printf '%-6s %-8s %-14s %10s %10s %7s  %s\n' device case peer 'ours, G/s' 'its, G/s' ratio rounds
+printf '%-6s %-11s %-14s %10s %10s %7s  %s\n' device case peer 'ours, G/s' 'its, G/s' ratio rounds
 while read -ra row <&3; do
     [[ " ${wanted[*]} " =~ \ ${row[0]}(/${row[1]})?\  ]] || continue
     compared=1
@@ -121,6 +121,7 @@ cpu read likwid-bench
 cpu copy likwid-bench
 cpu fp32 likwid-bench
 cpu fp64 likwid-bench
+cpu matrix-fp64 OpenBLAS
 cpu heat Devito
 cpu rtm-iso Devito
 cpu rtm-tti Devito --set nx=256 --set ny=256 --set nz=256

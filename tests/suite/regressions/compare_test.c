@@ -128,6 +128,19 @@ Test(compare, a_case_that_was_added_last_night_must_not_vanish) {
     expect_reply("archbench compare nights nights/7", 1, "missing");
 }
 
+Test(compare, the_cpu_under_opencl_may_be_left_out_but_not_a_card) {
+    for (int day = 0; day < 5; day++)
+        MAKE_RUN(text_format("nights/%d", day),
+                 {{"heat", 100}, {"heat", 50, "opencl0", .id = "cpu"}, {"heat", 900, "opencl1"}},
+                 .day = day);
+    MAKE_RUN("nights/5", {{"heat", 100}, {"heat", 900, "opencl1"}}, .day = 5);
+    expect_reply("archbench compare nights nights/5", 0, "unjudged");
+    succeed("archbench history nights --strict --no-report");
+    MAKE_RUN("nights/6", {{"heat", 100}}, .day = 6);
+    expect_reply("archbench compare nights nights/6", 1, "missing");
+    expect_reply("archbench history nights --strict --no-report", 1, "missing");
+}
+
 Test(compare, a_damaged_run_is_named_and_passed_over_only_in_a_baseline) {
     make_nights(4, 0.001);
     succeed("sed -i '2s/,cells,[^,]*,[^,]*,/,cells,1,fast,/' nights/1/results.csv");
