@@ -36,11 +36,13 @@ KERNEL_INLINE void walk_tiles(const struct cpu_call *call, struct equation equat
     const struct lead lead = {call->constants[KEY_AHEAD], call->constants[KEY_LINES]};
     const bool stacked = method == BY_VECTOR && equation.medium == RTM_ISO && !equation.flat &&
                          call->constants[KEY_STACKED];
-    const size_t left = (size_t)sweep->first[0] / F32_LANES * F32_LANES;
+    /* A tile writes whole cache lines, so no two may meet within one. */
+    const size_t left = (size_t)sweep->first[0] / LINE * LINE;
     const size_t spans[] = {sweep->end[0] - left, (size_t)(sweep->end[1] - sweep->first[1]),
                             (size_t)(sweep->end[2] - sweep->first[2])};
     const bool blocked = call->constants[KEY_ROWS] > 0;
-    const size_t columns = blocked ? (size_t)call->constants[KEY_COLUMNS] : spans[0];
+    const size_t columns =
+        blocked ? size_round_up((size_t)call->constants[KEY_COLUMNS], LINE) : spans[0];
     const size_t rows = blocked ? (size_t)call->constants[KEY_ROWS] : spans[1];
     const size_t across = size_divide_up(spans[0], columns);
     const size_t tiles = across * size_divide_up(spans[1], rows);

@@ -207,17 +207,28 @@ Test(rtm_shot, a_problem_that_has_no_answer_is_no_fault_of_the_machine) {
     expect_reply("archbench check run", 3, "has no result of rtm-shot");
 }
 
+static const struct problem *fast_waves(const char *settings) {
+    static double model[150 * 400];
+    for (size_t i = 0; i < COUNT_OF(model); i++)
+        model[i] = i / 400 < 20 ? 3000 : 2900;
+    write_array("fast.npy", model, 150, 400);
+    return solved_problem(case_named("rtm-shot"), "fast.npy",
+                          text_format("steps=600 %s", settings));
+}
+
+/* The model starts in the middle of a cache line, which holds several of the narrowest vectors. */
+Test(rtm_shot, threads_on_neighbouring_tiles_keep_each_others_points) {
+    struct device_info many = *devices_of("cpu").items;
+    many.instruction_set = ISA_BASELINE;
+    expect_right(fast_waves("dt=0.00184 frequency=50"), (struct test_devices){1, &many}, false);
+}
+
 /* The reference steps every point. A dt at its limit and short waves are the fastest on the grid.
  */
 Test(rtm_shot, no_wave_outruns_the_box_that_is_stepped) {
     static const char *const settings[] = {"dt=0.00184 frequency=50", "dt=0.0003 frequency=70",
                                            "medium=tti frequency=50"};
-    static double model[150 * 400];
-    for (size_t i = 0; i < COUNT_OF(model); i++)
-        model[i] = i / 400 < 20 ? 3000 : 2900;
-    write_array("fast.npy", model, 150, 400);
     for (size_t i = 0; i < COUNT_OF(settings); i++)
-        expect_right(solved_problem(case_named("rtm-shot"), "fast.npy",
-                                    text_format("steps=600 %s", settings[i])),
-                     (struct test_devices){1, devices_of("cpu").items}, false);
+        expect_right(fast_waves(settings[i]), (struct test_devices){1, devices_of("cpu").items},
+                     false);
 }
