@@ -193,9 +193,10 @@ static const struct bench_case cases[] = {{
     .name = "inpaint",
     .version = 1,
     .summary = "fills an image's masked pixels by diffusion; stresses irregular access",
-    .about = "Diffusion fills the masked pixels of an image. The job first lists those pixels, "
-             "then updates them through that list, so it stresses compaction and scattered access. "
-             "Its roof counts only one pass over the image, so a low share is usual.",
+    .about =
+        "Diffusion fills the masked pixels of an image. The job lists those of each tile, "
+        "and takes them through many steps there, so it stresses compaction and scattered access. "
+        "Its roof counts only one pass over the image, so a low share is usual.",
     .unit = "updates",
     .input_help = "a PNG or JPEG, grey or colour",
     .tolerance = 2e-6,

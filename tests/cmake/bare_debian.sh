@@ -6,7 +6,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/../.." && pwd)
 mkdir -p "$1"
 folder=$(cd "$1" && pwd)
-job='--size tiny --sample-time 0 --tune-time 0 --no-ceilings --out /run-folder'
+job='--quick --out /run-folder'
 
 start_bare() {
     rm -rf --one-file-system "$folder/machine"
@@ -24,8 +24,11 @@ inside() {
     }
 }
 
+# expect_results NAME PROGRAM: also that it finds its mixes, parts and files of cases.
 expect_results() {
     local run=$folder/machine/run-folder
+    inside "$2 rank --part B200 --part MI300X --mix seismic | grep forecast
+        $2 run disk-write 2>&1 | grep 'install fio'"
     if tail -n +2 "$run/results.csv" | grep -v ,ok, >&2 || [[ ! -s $run/report.html ]]; then
         exit 1
     fi
@@ -40,7 +43,7 @@ fi
 start_bare
 git clone --quiet "file://$root" "$folder/machine/clone"
 inside "/clone/run_all.sh $job"
-expect_results clone
+expect_results clone /clone/build/archbench
 inside '/clone/run_all.sh --bundle; apt-get install -y --no-install-recommends dpkg-dev file
     cd /clone/build; cpack'
 mv "$folder"/machine/clone/build/archbench{_*.deb,-bundle.tar.gz} "$folder"
@@ -48,9 +51,9 @@ mv "$folder"/machine/clone/build/archbench{_*.deb,-bundle.tar.gz} "$folder"
 start_bare
 cp "$folder"/archbench_*.deb "$folder/machine"
 inside "apt-get update; apt-get install -y /archbench_*.deb; archbench run $job"
-expect_results package
+expect_results package archbench
 
 start_bare
 tar -C "$folder/machine" -xf "$folder/archbench-bundle.tar.gz"
 inside "/archbench-bundle/run_all.sh $job"
-expect_results bundle
+expect_results bundle /archbench-bundle/bin/archbench
