@@ -255,13 +255,41 @@ KERNEL_INLINE uint32_t simd_bits(vi32 mask) {
 #endif
 }
 
-/* simd_bits(a < b), in one instruction fewer or two. */
-KERNEL_INLINE uint32_t simd_below(vf32 a, vf32 b) {
+/* A bit for each of 32 values: whether it is above `low` and, if `has_high`, below `high`. */
+KERNEL_INLINE uint32_t simd_bits_between(const float *values, float low, float high,
+                                         bool has_high) {
+    uint32_t bits = 0;
 #if defined(__AVX512F__)
-    return _mm512_cmp_ps_mask(a, b, _CMP_LT_OQ);
+    UNROLL
+    for (int i = 0; i < 32; i += F32_LANES) {
+        const vf32 own = simd_load(values + i);
+        const __mmask16 above = _mm512_cmp_ps_mask(simd_broadcast(low), own, _CMP_LT_OQ);
+        bits |= (uint32_t)(has_high ? _mm512_mask_cmp_ps_mask(above, own, simd_broadcast(high),
+                                                              _CMP_LT_OQ)
+                                    : above)
+                << i;
+    }
 #else
-    return simd_bits(a < b);
+    vi32 masks[32 / F32_LANES];
+    UNROLL
+    for (long i = 0; i < 32 / F32_LANES; i++) {
+        const vf32 own = simd_load(values + i * F32_LANES);
+        masks[i] = has_high ? (own > low) & (own < high) : own > low;
+    }
+#if defined(__AVX2__)
+    /* As bytes, they leave the vector unit all at once. */
+    const __m256i bytes =
+        _mm256_packs_epi16(_mm256_packs_epi32((__m256i)masks[0], (__m256i)masks[1]),
+                           _mm256_packs_epi32((__m256i)masks[2], (__m256i)masks[3]));
+    bits = (uint32_t)_mm256_movemask_epi8(
+        _mm256_permutevar8x32_epi32(bytes, _mm256_setr_epi32(0, 4, 1, 5, 2, 6, 3, 7)));
+#else
+    UNROLL
+    for (int i = 0; i < 32 / F32_LANES; i++)
+        bits |= simd_bits(masks[i]) << i * F32_LANES;
 #endif
+#endif
+    return bits;
 }
 
 /* Each lane plus those before it. */

@@ -1,8 +1,9 @@
-/* Levels and edges on a CPU, from one pass over the samples. Part of cpu.c.
+/* Levels and edges on a CPU. Part of cpu.c.
  *
- * Drawn values bracket both levels, and so the threshold. While the pass counts a tile's samples,
- * it keeps each pair that might cross a threshold within that bracket. A tile is read again only if
- * it has too many such pairs, or if the bracket missed. */
+ * With KEEP they take one pass over the samples, which gains where vectors are wide or memory is
+ * slow. Drawn values bracket both levels, and so the threshold. While the pass counts a tile's
+ * samples, it keeps each pair that might cross a threshold within that bracket. A tile is read
+ * again only if it has too many such pairs, or if the bracket missed. */
 #pragma once
 
 #include "benchmarks/jitter/cpu_select.h"
@@ -35,8 +36,9 @@ KERNEL_INLINE void prefetch_slot(const struct kept_pairs *kept, size_t count) {
 
 /* A quotient of two floats is never so near a whole number of ticks that a double rounds to it. */
 KERNEL_INLINE uint32_t ticks_to_crossing(float before, float after, float threshold) {
-    const double ticks = (double)(threshold - before) / (double)(after - before) * JITTER_TICKS;
-    return (uint32_t)(int32_t)(ticks > 0 ? ticks < JITTER_TICKS - 1 ? ticks : JITTER_TICKS - 1 : 0);
+    const int32_t ticks =
+        (int32_t)((double)(threshold - before) / (double)(after - before) * JITTER_TICKS);
+    return (uint32_t)(ticks < JITTER_TICKS ? ticks : JITTER_TICKS - 1);
 }
 
 /* It writes beyond the last place, so that the usual word needs no branch. */
@@ -44,8 +46,11 @@ KERNEL_INLINE uint16_t *list_bits(uint64_t bits, uint32_t first, int at_once, ui
     uint16_t *end = next + __builtin_popcountll(bits);
     do {
         UNROLL
-        for (int i = 0; i < at_once; i++, bits &= bits - 1)
-            *next++ = (uint16_t)(first + (uint32_t)__builtin_ctzll(bits | (uint64_t)1 << 63));
+        for (int i = 0; i < at_once; i++, bits &= bits - 1) {
+            /* Volatile, as gcc would spend more on joining the stores. */
+            *(volatile uint16_t *)next++ =
+                (uint16_t)(first + (uint32_t)__builtin_ctzll(bits | (uint64_t)1 << 63));
+        }
     } while (bits != 0);
     return end;
 }
@@ -62,31 +67,30 @@ struct lists {
     size_t crossing_count, outer_count;
 };
 
-/* The pairs that might cross, and the samples that are not between the brackets. */
+/* The pairs that might cross, and perhaps the samples that are not between the brackets. */
 KERNEL_INLINE void list_places(const float *samples, struct bounds bounds, size_t ahead,
-                               struct lists *lists) {
+                               bool lists_outer, struct lists *lists) {
     const uint64_t last = (uint64_t)1 << 63;
     uint16_t *crossing = lists->crossings;
     uint16_t *outer = lists->outer;
     for (uint32_t first = 0; first < JITTER_TILE; first += 64) {
         uint64_t above = 0, below = 0, between = 0;
         UNROLL
-        for (uint32_t i = 0; i < 64; i += F32_LANES) {
-            if (i % 16 == 0)
-                simd_prefetch(samples + first + i, ahead);
-            const vf32 own = simd_load(samples + first + i);
-            above |= (uint64_t)simd_below(simd_broadcast(bounds.lowest), own) << i;
-            below |= (uint64_t)simd_below(simd_broadcast(bounds.highest), own) << i;
-            between |= (uint64_t)(simd_below(simd_broadcast(bounds.low), own) &
-                                  simd_below(own, simd_broadcast(bounds.high)))
-                       << i;
+        for (uint32_t i = 0; i < 64; i += 32) {
+            const float *own = samples + first + i;
+            simd_prefetch(own, ahead);
+            simd_prefetch(own + 16, ahead);
+            above |= (uint64_t)simd_bits_between(own, bounds.lowest, 0, false) << i;
+            below |= (uint64_t)simd_bits_between(own, bounds.highest, 0, false) << i;
+            between |= (uint64_t)simd_bits_between(own, bounds.low, bounds.high, true) << i;
         }
         below = ~below;
         crossing =
             list_bits((above | above >> 1 | (samples[first + 64] > bounds.lowest ? last : 0)) &
                           (below | below >> 1 | (samples[first + 64] > bounds.highest ? 0 : last)),
                       first, 6, crossing);
-        outer = list_bits(~between, first, 4, outer);
+        if (lists_outer)
+            outer = list_bits(~between, first, 4, outer);
     }
     lists->crossing_count = (size_t)(crossing - lists->crossings);
     lists->outer_count = (size_t)(outer - lists->outer);
@@ -125,7 +129,7 @@ static void jitter_keep(const struct cpu_call *call) {
         const size_t first = tiles.begin * JITTER_TILE;
         const float *samples = (const float *)call->buffers[0] + first;
         struct kept_pairs *kept = (void *)((uint32_t *)call->buffers[3] + first);
-        list_places(samples, bounds, ahead, &lists);
+        list_places(samples, bounds, ahead, true, &lists);
         count_outer((const uint32_t *)call->buffers[0] + first,
                     size_min(selection.count - first, JITTER_TILE), &lists, bins, own);
         const size_t count = size_min(lists.crossing_count, MOST_KEPT);
@@ -140,25 +144,36 @@ static void jitter_keep(const struct cpu_call *call) {
     add_histograms(own, length, call->buffers[2]);
 }
 
-/* Of those pairs that do cross. Returns their number. */
-KERNEL_INLINE size_t time_pairs(const uint16_t *places, const struct pair *pairs, size_t count,
-                                float threshold, uint32_t *restrict times) {
-    uint32_t crosses[JITTER_TILE];
-    size_t edges = 0;
-    for (size_t i = 0; i < count; i++) {
-        crosses[i] = (pairs[i].before > threshold) != (pairs[i].after > threshold);
-        edges += crosses[i];
+KERNEL_INLINE void time_pairs(const uint16_t *places, const struct pair *pairs, size_t count,
+                              float threshold, uint32_t *restrict times) {
+    for (size_t i = 0; i < count; i++)
         times[i] = ((uint32_t)places[i] << JITTER_TICK_BITS) +
                    ticks_to_crossing(pairs[i].before, pairs[i].after, threshold);
+}
+
+KERNEL_INLINE bool crosses(struct pair pair, float threshold) {
+    return (pair.before > threshold) != (pair.after > threshold);
+}
+
+/* Leaves the pairs that do cross. Returns their number. */
+KERNEL_INLINE size_t drop_uncrossed(struct kept_pairs *kept, float threshold) {
+    const size_t count = kept->count;
+    uint32_t edges = 0;
+    for (size_t i = 0; i < count; i++)
+        edges += crosses(kept->pairs[i], threshold);
+    for (size_t i = 0, next = 0; edges < count && i < count; i++) {
+        const struct pair pair = kept->pairs[i];
+        kept->places[next] = kept->places[i];
+        kept->pairs[next] = pair;
+        next += crosses(pair, threshold);
     }
-    for (size_t i = 0, next = 0; edges < count && i < count; next += crosses[i++])
-        times[next] = times[i];
     return edges;
 }
 
 static void jitter_cross(const struct cpu_call *call) {
     const struct jitter_signal signal = *(const struct jitter_signal *)call->arguments;
     const float threshold = signal.threshold;
+    const size_t ahead = (size_t)call->constants[KEY_AHEAD];
     uint32_t *times = call->scratch;
     struct pair *pairs = (void *)(times + JITTER_TILE);
     struct lists lists;
@@ -166,19 +181,23 @@ static void jitter_cross(const struct cpu_call *call) {
          tiles.begin++) {
         const float *samples = (const float *)call->buffers[0] + tiles.begin * JITTER_TILE;
         void *slot = (uint32_t *)call->buffers[1] + tiles.begin * JITTER_TILE;
-        const struct kept_pairs *kept = slot;
+        struct kept_pairs *kept = slot;
         size_t count = 0;
-        if (kept->lowest <= threshold && threshold <= kept->highest) {
+        if (call->constants[KEY_KEEP] && kept->lowest <= threshold && threshold <= kept->highest) {
             prefetch_slot(kept, kept->count);
-            count = time_pairs(kept->places, kept->pairs, kept->count, threshold, times);
+            count = drop_uncrossed(kept, threshold);
+            time_pairs(kept->places, kept->pairs, count, threshold, times);
+            memcpy(slot, times, count * sizeof *times);
         } else {
-            list_places(samples, (struct bounds){threshold, threshold, -INFINITY, INFINITY},
-                        (size_t)call->constants[KEY_AHEAD], &lists);
-            for (size_t i = 0; i < lists.crossing_count; i++)
+            list_places(samples, (struct bounds){threshold, threshold}, ahead, false, &lists);
+            /* Memory would idle from here on, so this fetches ahead as well. */
+            for (size_t i = 0; i < lists.crossing_count; i++) {
                 memcpy(&pairs[i], samples + lists.crossings[i], sizeof *pairs);
-            count = time_pairs(lists.crossings, pairs, lists.crossing_count, threshold, times);
+                simd_prefetch(samples + JITTER_TILE + lists.crossings[i] / 2, ahead);
+            }
+            count = lists.crossing_count;
+            time_pairs(lists.crossings, pairs, count, threshold, slot);
         }
-        memcpy(slot, times, count * sizeof *times);
         ((uint32_t *)call->buffers[2])[tiles.begin] = (uint32_t)count;
     }
 }

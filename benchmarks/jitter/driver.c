@@ -120,8 +120,7 @@ static void select_percentiles(struct job *job, int values, size_t count, size_t
          pass < MOST_PASSES && (ranges[0].low != ranges[0].high || ranges[1].low != ranges[1].high);
          pass++) {
         narrow_ranges(job, values, selection,
-                      pass == 0 && values == SAMPLES && is_tuned(job->variant) &&
-                          job->device->info->runs_cpu_kernels);
+                      pass == 0 && values == SAMPLES && job_constant(job, KEY_KEEP));
         job_read(job, RANGES, 0, ranges, targets * sizeof *ranges);
         selection.is_first = false;
     }

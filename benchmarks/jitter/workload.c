@@ -41,7 +41,8 @@ static const struct parameter parameters[] = {
 
 static const struct variant variants[] = {
     {"naive", .cpu_shapes = {""}, .gpu_shapes = {"QUADS=1"}},
-    {"tuned", .cpu_shapes = {"AHEAD=4096", "AHEAD=1024", "AHEAD=16384"}, .gpu_shapes = {"QUADS=4"}},
+    {"tuned", .cpu_shapes = {"KEEP=1 AHEAD=4096", "KEEP=1 AHEAD=1024", "AHEAD=4096", "AHEAD=16384"},
+     .gpu_shapes = {"QUADS=4"}},
     {0},
 };
 

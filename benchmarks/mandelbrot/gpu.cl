@@ -1,14 +1,18 @@
 /* Mandelbrot on a GPU. */
 #include "benchmarks/mandelbrot/arguments.h"
 
+/* The compiler keeps doubles in shared registers if it knows that of their row, and floats if it
+ * knows that of themselves. */
 #if FP64
 typedef double real;
 #define LESS_PRODUCT(c, a, b) fma(-(a), b, c)
 #define OF_ROW(value) (value)
+#define ROW_HINT(row) same_in_lanes(row, ACROSS)
 #else
 typedef float real;
 #define LESS_PRODUCT(c, a, b) fma_negated(a, b, c)
 #define OF_ROW(value) float_of_bits(same_in_lanes(bits_of_float(value), ACROSS))
+#define ROW_HINT(row) (row)
 #endif
 
 struct point {
@@ -116,7 +120,7 @@ FUNCTION void count_points(GLOBAL uint32_t *counts, GLOBAL const real *steps,
     /* From the middle outward, so that the longest work starts first. */
     const uint32_t turn = group_index() >> view.tile_bits;
     const uint32_t middle = (view.height - 1) / POINTS / 2;
-    const uint32_t away = turn / 2 * (GROUP / ACROSS) + local_index() / ACROSS;
+    const uint32_t away = turn / 2 * (GROUP / ACROSS) + ROW_HINT(local_index() / ACROSS);
     const uint32_t row = (turn % 2 ? middle + 1 + away : middle - away) * POINTS;
     const uint32_t column =
         (group_index() - (turn << view.tile_bits)) * ACROSS + local_index() % ACROSS;

@@ -94,7 +94,7 @@ Test(limits, the_counts_behind_the_h100s_limits_agree_with_its_counters) {
     const struct csv_table counters =
         csv_from(0, "cat \"$SOURCE/tests/harness/measure/h100-counters.csv\"");
     const struct csv_table kernels =
-        csv_from(0, "cat \"$SOURCE/results/reference/h100/kernels.csv\"");
+        csv_from(0, "grep -E '^case|,cuda0,' \"$SOURCE/results/reference/h100-host/kernels.csv\"");
     size_t checked = 0;
     for (size_t i = 0; i < counters.row_count * kernels.row_count * COUNT_OF(kinds); i++) {
         const size_t kind = i % COUNT_OF(kinds);

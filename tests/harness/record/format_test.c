@@ -1,4 +1,4 @@
-/* format-1/ and format-1-h100/ are runs as the first release stored them. They must never change.
+/* The folders format-1* are runs as the first release stored them. They must never change.
  */
 #include "base/sizes.h"
 #include "tests/support/shell.h"

@@ -19,7 +19,7 @@ static void enter_folder_with_site(void) {
 
 TestSuite(health, .init = enter_folder_with_site, .fini = leave_scratch_folder);
 
-#define H100 "\"$SOURCE/results/reference/h100-host\""
+#define H100 "\"$SOURCE/tests/harness/record/format-1-h100\""
 
 static void copy_h100(const char *folder, const char *edit_of_facts) {
     succeed("rm -rf %s; mkdir -p %s && cp " H100 "/*.csv %s && sed -i -E '%s' %s/machine.csv",
@@ -43,9 +43,9 @@ static void expect_healthy(const char *folder) {
 }
 
 Test(health, the_reference_machines_are_healthy) {
-    expect_reply("archbench check " H100, 0, "Healthy: ");
+    expect_reply("archbench check \"$SOURCE/results/reference/h100-host\"", 0, "Healthy: ");
     expect_reply("archbench check \"$SOURCE/results/reference/epyc-2-cores\"", 0, "Healthy: ");
-    copy_h100("twin", "");
+    succeed("cp -r \"$SOURCE/results/reference/h100-host\" twin");
     const struct csv_table lines = csv_from(0, "archbench check twin --csv");
     cr_expect_eq(lines.column_count, 3);
     expect_contains(csv_cell(&lines, row_with(&lines, "check", "cuda0 cases"), "finding"),
@@ -54,14 +54,14 @@ Test(health, the_reference_machines_are_healthy) {
 }
 
 Test(health, cases_are_held_against_those_of_the_same_kernels) {
-    succeed("cp -r \"$SOURCE\"/results/reference/h100 today && cp -r "
-            "\"$SOURCE\"/results/reference/h100-host earlier");
+    succeed("cp -r \"$SOURCE\"/results/reference/h100-host today && cp -r "
+            "\"$SOURCE\"/tests/harness/record/format-1-h100 earlier");
     expect_contains(succeed("archbench check today"),
-                    "100 % of the speed of the same part in 'H100'");
+                    "100 % of the speed of the same part in 'H100 with");
     expect_contains(succeed("ARCHBENCH_REFERENCE=today archbench check earlier"), "Healthy");
     succeed("sed -i 's/^kernels_hash,.*/kernels_hash,%s/' today/machine.csv", kernels_hash());
     expect_contains(succeed("archbench check today"),
-                    "100 % of the speed of the same part in 'H100'");
+                    "100 % of the speed of the same part in 'H100 with");
 }
 
 static void make_sick(const char *folder) {
@@ -98,12 +98,14 @@ Test(health, a_cluster_whose_nodes_are_all_equally_wrong_is_caught) {
 }
 
 Test(health, an_upload_of_45_where_its_twin_has_55_is_found_until_the_site_accepts_it) {
+    copy_h100("site/reference/twin", "");
+    setenv("ARCHBENCH_REFERENCE", "none", 1);
     copy_h100("slow", "s/^label,.*/label,ours/");
     scale_ceilings("slow", ",upload,", 45 / 55.16);
     expect_contains(
         verdict_on("slow"),
-        "transfers: upload reaches 45.0 GB/s, 84 % of the 53.6 GB/s of the same part in");
-    succeed("mkdir -p site/reference && cp -r slow site/reference");
+        "transfers: upload reaches 45.0 GB/s, 82 % of the 55.2 GB/s of the same part in");
+    succeed("cp -r slow site/reference");
     expect_healthy("slow");
 }
 
@@ -233,7 +235,7 @@ Test(health, the_ceilings_alone_make_a_run_with_a_verdict_and_json) {
 }
 
 Test(health, a_whole_run_on_a_cpu_and_a_card_ends_in_40_lines) {
-    copy_h100("run", "");
+    succeed("cp -r \"$SOURCE/results/reference/h100-host\" run");
     struct error error;
     struct stored_runs runs = {0};
     struct norms norms;

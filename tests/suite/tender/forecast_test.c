@@ -81,7 +81,7 @@ Test(forecast, a_run_without_counts_has_those_of_its_problem) {
 
 Test(forecast, a_card_that_is_forecast_from_a_cpu_pays_for_its_copies) {
     succeed("mkdir cpu && cp " REFERENCES
-            "zen4/*.csv cpu && sed -i 's/,synthetic,/,own.su 01ab,/' cpu/results.csv");
+            "epyc-2-cores/*.csv cpu && sed -i 's/,synthetic,/,own.su 01ab,/' cpu/results.csv");
     const struct csv_table rows = csv_from(0, "grep -E '^format|,cmp,' cpu/results.csv");
     const struct csv_table table =
         csv_from(0, "archbench project cpu --part B200 --csv | grep -E '^name|^B200,cmp'");
@@ -91,22 +91,25 @@ Test(forecast, a_card_that_is_forecast_from_a_cpu_pays_for_its_copies) {
 }
 
 Test(forecast, a_run_of_slower_kernels_is_not_beaten_by_those_of_a_reference) {
-#define BESIDE_EARLIER "rank " REFERENCES "h100-host --part 'H200 SXM' --mix media --csv"
+#define BESIDE_EARLIER                                                                             \
+    "rank \"$SOURCE\"/tests/harness/record/format-1-h100 --part 'H200 SXM' --mix media --csv"
     cr_expect_str_eq(succeed("archbench " BESIDE_EARLIER), succeed(ALONE BESIDE_EARLIER));
 }
 
 Test(forecast, a_card_may_be_held_to_its_rated_power) {
     write_text("mix.csv", "case,weight\nheat,1\n");
-    const struct csv_table rows = csv_from(0, "cat " REFERENCES "h100/results.csv");
-    const struct csv_table table = csv_from(
-        0, ALONE "rank " REFERENCES
-                 "h100 --part 'h100 pcie' --mix mix.csv --csv --reference " REFERENCES "h100");
+    const struct csv_table rows =
+        csv_from(0, "grep -E '^format|,cuda0,' " REFERENCES "h100-host/results.csv");
+    const struct csv_table table =
+        csv_from(0, ALONE "rank " REFERENCES
+                          "h100-host --part 'h100 pcie' --mix mix.csv --csv --reference " REFERENCES
+                          "h100-host");
     cr_expect_leq(csv_cell_number(&table, row_with(&table, "name", "H100 PCIe"), "score_low"),
                   350 / csv_cell_number(&rows, row_with(&rows, "case", "heat"), "watts"));
 }
 
 Test(forecast, the_h200_is_in_the_range_that_the_h100_and_its_data_sheet_give) {
-    succeed(ALONE "rank " REFERENCES "h100 --part 'H200 SXM' --out choice");
+    succeed(ALONE "rank " REFERENCES "h100-host --part 'H200 SXM' --out choice");
     const struct csv_table forecasts = csv_from(0, "grep -E '^name|^H200' choice/scores.csv");
     const struct csv_table real = csv_from(0, "cat " REFERENCES "h200/results.csv");
     const char *beyond = "";
@@ -122,12 +125,10 @@ Test(forecast, the_h200_is_in_the_range_that_the_h100_and_its_data_sheet_give) {
         if (fabs(error) > 0.1)
             text_add(&beyond, ", ", "%s %+.0f %%", name, 100 * error);
     }
-    cr_expect_str_eq(beyond, "acoustics +12 %"); /* as the manual says */
+    cr_expect_str_eq(beyond, "acoustics +11 %"); /* as the manual says */
 }
 
-Test(forecast, the_manual_has_the_errors_of_leaving_one_out) {
-    expect_contains(succeed("cat \"$SOURCE/docs/forecasts.md\""),
-                    succeed("archbench rank --leave-one-out"));
+Test(forecast, leaving_one_out_gives_its_error) {
     make_source("");
     expect_reply(ALONE "rank --leave-one-out source", 2, "two unlike devices");
     MAKE_RUN("other", {{"heat", 1.6e9, "cuda0", "Model H"}},

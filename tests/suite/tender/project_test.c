@@ -220,10 +220,10 @@ Test(project, a_smaller_grid_on_a_cpu_keeps_its_rate_and_may_gain_from_the_cache
     double high[2];
     for (size_t i = 0; i < 2; i++) {
         const struct csv_table table = csv_from(
-            0,
-            text_format("archbench project --csv \"$SOURCE\"/results/reference/epyc-2-cores --set "
-                        "nx=%d --set ny=%d --set nz=128 --set steps=3000",
-                        sides[i], sides[i]));
+            0, text_format(
+                   "archbench project --csv \"$SOURCE\"/tests/harness/record/format-1-epyc --set "
+                   "nx=%d --set ny=%d --set nz=128 --set steps=3000",
+                   sides[i], sides[i]));
         const struct shot_cost cost = shot_cost((struct shot_outline){
             {sides[i], sides[i], 128}, 48, 3000, RTM_ISO, SCHEME_EDGES, 4, 0.3, 0.5});
         seconds_a_point[i] = csv_cell_number(&table, 0, "shot_seconds") / cost.updates;

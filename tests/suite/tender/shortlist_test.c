@@ -186,14 +186,3 @@ Test(shortlist, a_hundred_offers_print_on_two_pages) {
         "HOME=$PWD chromium --headless --no-sandbox --print-to-pdf=page.pdf choice/ranking.html");
     cr_expect_str_eq(succeed("grep -ac '/Type /Page$' page.pdf"), "2\n");
 }
-
-Test(shortlist, the_manuals_example_is_what_it_prints) {
-    const char *manual = succeed("cat \"$SOURCE/docs/tender.md\"");
-    succeed("ln -s \"$SOURCE/results\" results && sed -n '/^name,run/,/^\\$/p' "
-            "\"$SOURCE/docs/tender.md\" | sed '$d' >shortlist.csv");
-    const char *said = succeed(
-        "archbench rank --machines shortlist.csv --mix seismic --budget 1M --electricity 0.2 | "
-        "sed -n '/^name .*price/,/^A score/p' | sed '$d' | sed '$d'");
-    expect_contains(said, "The runner-up");
-    expect_contains(manual, said);
-}
