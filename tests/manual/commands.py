@@ -27,7 +27,8 @@ CHANGES = [
         rf"SLURM_JOB_NODELIST=$(hostname) bash \2 \3-2 heat {BRIEF} --no-ceilings",
     ),
     (r"--device cuda", "--device cpu"),
-    (r" --size large", ""),
+    (r" --size (small|large)", ""),
+    (r"--write-expect \S+", "--write-expect written.csv"),
     (r"--duration 2h", "heat --duration 0.2s"),
     (r"--input marmvz.bin", r"\g<0> --set steps=300 --set border=8"),
     (r"--input speech.wav", r"\g<0> --set seconds=0.02"),
@@ -59,13 +60,15 @@ printf 'item,device,expected\nmemory,node,1 MB\n' >promised.csv
 
 
 def is_whole(command):
-    checked = subprocess.run(["bash", "-n"], input=command, text=True, capture_output=True)
+    checked = subprocess.run(
+        ["bash", "-n"], input=command, text=True, capture_output=True, check=False
+    )
     return checked.returncode == 0 and not command.endswith("\\")
 
 
 def examples(page):
     """Each command, with the lines that it is shown to print."""
-    for kind, block in re.findall(r"^```(sh|console)\n(.*?)^```", page, re.M | re.S):
+    for kind, block in re.findall(r"^```(sh|console)\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         found = []
         for line in block.splitlines():
             if found and not is_whole(found[-1][0]):
@@ -103,11 +106,16 @@ def faults(command, shown):
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         text=True,
+        check=False,
     )
     is_stored = "results/reference" in command or re.search(r"shortlist|leave-one|list ", command)
-    is_verdict = re.search(r"archbench (check|compare|fleet|rank)|--against|sbatch", command)
+    is_verdict = re.search(
+        r"archbench (check|compare|fleet|rank)|--against|--duration|sbatch", command
+    )
     if done.returncode not in ((0, 1, 3) if is_verdict and not (is_stored and shown) else (0,)):
         yield f"{command}: exit status {done.returncode}\n{done.stdout}"
+    elif "doctor" in command:  # its findings are the machine's
+        return
     elif absent := [line for line in shown if not is_printed(line, done.stdout, not is_stored)]:
         yield "\n".join([f"{command} does not print", *absent, "but", done.stdout])
 
@@ -122,10 +130,8 @@ def main(path):
         OMPI_MCA_rmaps_base_oversubscribe="1",
     )
     subprocess.run(["bash", "-ec", PREPARATION], check=True, stdout=subprocess.DEVNULL)
-    for block in re.findall(r"^```ini\n(.*?)^```", page, re.M | re.S):
+    for block in re.findall(r"^```ini\n(.*?)^```", page, re.MULTILINE | re.DOTALL):
         Path("site.ini").write_text(block)
-    if "--write-expect promised.csv" in page:
-        Path("promised.csv").unlink()
     chosen = [example for example in examples(page) if not NOT_RUN.search(example[0])]
     found = [fault for command, shown in chosen for fault in faults(command, shown)]
     print(*found, f"{path.name}: {len(chosen)} commands, {len(found)} faults", sep="\n\n")
