@@ -167,11 +167,14 @@ void comparison_print(const struct comparison *comparison, const char *summary, 
     print_notes(comparison, markdown);
     print_drift(comparison);
     struct differences differences = differences_between(comparison->earlier, comparison->later);
-    printf("\n%s\n%s",
-           differences.count
-               ? "What changed:"
-               : "The machine's description, the threads and the launch shapes are as they were.",
-           markdown && differences.count ? "\n" : "");
+    if (differences.count > 0) {
+        printf("\nWhat changed since ");
+        (markdown ? print_markdown : print_plain)(comparison->earlier->path);
+        printf(markdown ? ":\n\n" : ":\n");
+    } else {
+        printf(
+            "\nThe machine's description, the threads and the launch shapes are as they were.\n");
+    }
     print_differences(&differences, markdown ? "- " : "  ",
                       markdown ? print_markdown : print_plain);
     free(differences.items);

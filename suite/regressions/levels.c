@@ -86,6 +86,27 @@ static double median_between(const double *values, size_t first, size_t end) {
     return median_of(copy, end - first);
 }
 
+/* A fall that goes on counts as noise in a short series. It is a step all the same where every
+ * value from there on is far below those before it. */
+static void split_at_collapse(const double *values, double least, struct levels *levels) {
+    enum { FEWEST_BEFORE = 3, FAR = 10 };
+    const struct level last = levels->items[levels->count - 1];
+    double low = INFINITY;
+    double high = -INFINITY;
+    for (size_t at = last.first + 1; at + SHORTEST_LEVEL <= last.end; at++) {
+        low = fmin(low, values[at - 1]);
+        high = fmax(high, values[at - 1]);
+        double later = -INFINITY;
+        for (size_t i = at; i < last.end; i++)
+            later = fmax(later, values[i]);
+        if (at >= last.first + FEWEST_BEFORE && low - later >= fmax(least, FAR * (high - low))) {
+            levels->items[levels->count - 1].end = at;
+            *LIST_ADD(*levels) = (struct level){at, last.end, later - (low + high) / 2};
+            return;
+        }
+    }
+}
+
 struct levels levels_find(const double *values, size_t count, double least) {
     struct levels levels = {0};
     *LIST_ADD(levels) = (struct level){0, count};
@@ -114,6 +135,7 @@ struct levels levels_find(const double *values, size_t count, double least) {
             *LIST_ADD(levels) = (struct level){at, count, step};
         }
     }
+    split_at_collapse(values, least, &levels);
     FOR_EACH (level, levels) {
         const struct fit fit = fit_of(sums, level->first, level->end);
         const double drift = fit.slope * (double)(level->end - level->first - 1);

@@ -79,6 +79,13 @@ static void tell_caches(const struct ranking *ranking, const struct ranked_offer
                    offer_title(ranked), others);
 }
 
+static bool lacks_cpu(const struct stored_run *run) {
+    bool lacks = true;
+    FOR_EACH (row, run->results)
+        lacks &= !text_equal(row->device, "cpu");
+    return lacks;
+}
+
 static void tell_weaknesses(const struct ranking *ranking, const struct ranked_offer *ranked,
                             struct remark_sink sink) {
     if (ranked->unjudged)
@@ -105,6 +112,9 @@ static void tell_weaknesses(const struct ranking *ranking, const struct ranked_o
     if (ranked->offer->set_aside > 0)
         remark_add(sink, "%s is scored without its unfinished runs: %zu of %zu.", title,
                    ranked->offer->set_aside, ranked->offer->set_aside + ranked->offer->count);
+    if (!ranking->by_device && ranked->basis != BASIS_FORECAST &&
+        lacks_cpu(ranked->offer->items[0]))
+        remark_add(sink, "%s is scored without its CPU, which its run left out.", title);
     tell_caches(ranking, ranked, sink);
     tell_doubtful_pool(ranking, ranked, sink);
     if (!ranked->offer->machine && !text_equal(ranked->offer->name, ranked->offer->items[0]->name))
@@ -186,6 +196,8 @@ void ranking_explain(const struct ranking *ranking, struct remark_sink sink) {
             text_add(&list, ", ", "%s", ranking->items[i].offer->name);
     }
     if (list[0])
-        remark_add(sink, "Added up from devices that ran alone, and not measured together: %s.",
+        remark_add(sink,
+                   "Added up from devices that ran alone, and not measured together: %s. The worst "
+                   "case is below the range, by what they may lose together.",
                    list);
 }

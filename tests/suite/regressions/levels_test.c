@@ -55,3 +55,11 @@ Test(levels, one_bad_night_and_a_small_step_are_passed_over) {
     unsigned seed = 4;
     cr_expect_eq(find(-0.03, 0, 0.001, &seed).count, 1);
 }
+
+Test(levels, a_fall_that_goes_on_is_a_step) {
+    const double values[] = {log(16), log(16.3), log(16), log(8), log(0.18)};
+    const struct levels levels = levels_find(values, 5, log(1.05));
+    keep(levels.items);
+    cr_assert(levels.count == 2 && levels.items[1].first == 3);
+    cr_expect_float_eq(exp(levels.items[1].step), 0.5, 0.01);
+}

@@ -363,3 +363,10 @@ Test(rank, a_rate_from_the_caches_counts_at_most_at_the_roof_of_memory) {
     expect_reply(RANK "stacked plain", 0, "speed of its memory, in heat (3.00 times slower");
     expect_reply(RANK "partly plain", 0, "partly may be slower on larger data");
 }
+
+Test(rank, an_offer_whose_cpu_was_left_out_says_so) {
+    MAKE_RUN("whole", {{"heat", 10}, {"heat", 100, "cuda0"}});
+    MAKE_RUN("part", {{"heat", 105, "cuda0"}});
+    cr_expect_str_eq(succeed("archbench rank whole part | grep 'its CPU'"),
+                     "part is scored without its CPU, which its run left out.\n");
+}
