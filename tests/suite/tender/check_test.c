@@ -176,7 +176,7 @@ Test(tender, a_burn_in_can_be_required) {
 }
 
 Test(tender, a_run_of_format_1_that_has_lost_rows_passes_nowhere) {
-    succeed("cp -r \"$SOURCE/results/reference/epyc-2-cores\" whole && cp -r whole cut && "
+    succeed("cp -r \"$SOURCE/tests/harness/record/format-1-epyc\" whole && cp -r whole cut && "
             "sed -i '6,$d' cut/results.csv && sed -i 's/^label,.*/label,cut/' cut/machine.csv");
     expect_reply("archbench check cut", 3, "rtm-shot on cpu");
     expect_reply("archbench compare cut whole", 3, "cut has no result");
