@@ -81,7 +81,7 @@ static cl_mem create_on_host(const struct opencl_context *context, size_t bytes,
         void *address;
         cl_mem (*create)(cl_context, cl_mem_flags, cl_bitfield, size_t, void *, cl_int *);
     } nvidia = {cl.GetExtensionFunctionAddressForPlatform(platform, "clCreateBufferNV")};
-    return nvidia.address
+    return nvidia.create
                ? nvidia.create(context->context, CL_MEM_READ_WRITE, NVIDIA_LOCATION_HOST, bytes,
                                NULL, code)
                : cl.CreateBuffer(context->context, CL_MEM_READ_WRITE | CL_MEM_ALLOC_HOST_PTR, bytes,
