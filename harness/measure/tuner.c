@@ -87,12 +87,13 @@ static bool enter(struct prepared_job *prepared, const char *shape, double batch
 
 /* Whether each of its samples was slower than each of the other's. */
 static bool is_beaten(const struct candidate *candidate, const struct candidate *other) {
-    for (size_t i = 0; i < candidate->seconds.count * other->seconds.count; i++) {
-        if (candidate->seconds.values[i / other->seconds.count] <=
-            other->seconds.values[i % other->seconds.count])
-            return false;
-    }
-    return true;
+    double least = INFINITY;
+    double most = 0;
+    for (size_t i = 0; i < candidate->seconds.count; i++)
+        least = fmin(least, candidate->seconds.values[i]);
+    for (size_t i = 0; i < other->seconds.count; i++)
+        most = fmax(most, other->seconds.values[i]);
+    return least > most;
 }
 
 static void time_rounds(struct prepared_job *prepared, struct candidate *candidates, size_t count,

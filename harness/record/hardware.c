@@ -16,6 +16,14 @@ bool device_is_physical(const struct stored_run *run, const struct stored_device
     return measured;
 }
 
+bool run_has_measured(const struct stored_run *run, const char *id) {
+    FOR_EACH (device, run->devices) {
+        if (text_equal(device->id, id) && device_is_physical(run, device))
+            return true;
+    }
+    return false;
+}
+
 bool row_is_on(const struct stored_row *row, const struct stored_device *device) {
     return !row_is_emulated(row) && (text_equal(row->device, device->handle) ||
                                      (*device->id && text_equal(row->device_id, device->id)));

@@ -84,6 +84,9 @@ bool row_is_emulated(const struct stored_row *row);
  * a card's second API. */
 bool device_is_physical(const struct stored_run *run, const struct stored_device *device);
 
+/* Whether the hardware of that id, such as "cpu", is one of those. */
+bool run_has_measured(const struct stored_run *run, const char *id);
+
 /* Whether the row ran on that hardware, under any API. The device is of the row's run. */
 bool row_is_on(const struct stored_row *row, const struct stored_device *device);
 

@@ -98,14 +98,6 @@ static void note_missing_norms(const struct subject *subject) {
                      "Add either to your site's folder, as docs/health.md shows", "%s", lack);
 }
 
-static bool is_measured(const struct stored_run *run, const char *id) {
-    FOR_EACH (device, run->devices) {
-        if (text_equal(device->id, id) && device_is_physical(run, device))
-            return true;
-    }
-    return false;
-}
-
 /* Whoever narrowed the run, the user or a launcher. A rank knows only its own share. */
 static const char *fraction_of(const struct stored_run *run) {
     const char *text = "";
@@ -114,15 +106,15 @@ static const char *fraction_of(const struct stored_run *run) {
     const double threads = stored_fact_number(run, "cpu.threads");
     const double all = fmax(stored_fact_number(run, "online_processors"),
                             stored_fact_number(run, "cpu.hardware_threads"));
-    if (threads < all && is_measured(run, "cpu"))
+    if (threads < all && run_has_measured(run, "cpu"))
         text = text_format("%.0f of its %.0f processors", threads, all);
-    else if (threads > 0 && !is_measured(run, "cpu"))
+    else if (threads > 0 && !run_has_measured(run, "cpu"))
         text = "not its CPU";
     struct names left_out = {0};
     FOR_EACH (fact, run->facts) {
         const size_t scope = strcspn(fact->key, ".");
         if (!text_equal(fact->key + scope, ".id") || text_equal(fact->value, "cpu") ||
-            is_measured(run, fact->value) || names_find(&left_out, fact->value))
+            run_has_measured(run, fact->value) || names_find(&left_out, fact->value))
             continue;
         names_add(&left_out, fact->value);
         text_add(&text, ", ", "not %.*s", (int)scope, fact->key);
@@ -155,7 +147,7 @@ static void judge_run(const struct stored_run *run, const struct norms *norms,
         note_missing_norms(&subject);
     }
     /* The host's memory serves the cards too. */
-    if (!is_measured(run, "cpu") && *stored_fact(run, "cpu.before.ecc_corrected"))
+    if (!run_has_measured(run, "cpu") && *stored_fact(run, "cpu.before.ecc_corrected"))
         check_counts(
             &(struct subject){run, &(struct stored_device){"cpu", "", "cpu"}, NULL, health});
     if (!any)

@@ -79,13 +79,6 @@ static void tell_caches(const struct ranking *ranking, const struct ranked_offer
                    offer_title(ranked), others);
 }
 
-static bool lacks_cpu(const struct stored_run *run) {
-    bool lacks = true;
-    FOR_EACH (row, run->results)
-        lacks &= !text_equal(row->device, "cpu");
-    return lacks;
-}
-
 static void tell_weaknesses(const struct ranking *ranking, const struct ranked_offer *ranked,
                             struct remark_sink sink) {
     if (ranked->unjudged)
@@ -113,7 +106,7 @@ static void tell_weaknesses(const struct ranking *ranking, const struct ranked_o
         remark_add(sink, "%s is scored without its unfinished runs: %zu of %zu.", title,
                    ranked->offer->set_aside, ranked->offer->set_aside + ranked->offer->count);
     if (!ranking->by_device && ranked->basis != BASIS_FORECAST &&
-        lacks_cpu(ranked->offer->items[0]))
+        !run_has_measured(ranked->offer->items[0], "cpu"))
         remark_add(sink, "%s is scored without its CPU, which its run left out.", title);
     tell_caches(ranking, ranked, sink);
     tell_doubtful_pool(ranking, ranked, sink);
