@@ -22,6 +22,7 @@ enum {
     ALONG_P,
     ALONG_Q,
     LAPLACIAN,
+    DAMPING,
     TERMS,
     SLOPES_Z = TERMS + TERM_COUNT,
     SLOPE_ROWS = BAND_ROWS + 2 * HALO,
@@ -97,12 +98,15 @@ WITH_FMA static void slope(double *restrict out, const double *f, long s, long c
                  (1.0 / 840);
 }
 
+static inline double curve_at(const double *f, long s) {
+    return (8064 * (f[s] + f[-s]) - 1008 * (f[2 * s] + f[-2 * s]) + 128 * (f[3 * s] + f[-3 * s]) -
+            9 * (f[4 * s] + f[-4 * s]) - 14350 * f[0]) *
+           (1.0 / 5040);
+}
+
 WITH_FMA static void curve(double *restrict out, const double *f, long s, long count) {
     for (long x = 0; x < count; x++)
-        out[x] = (8064 * (f[x + s] + f[x - s]) - 1008 * (f[x + 2 * s] + f[x - 2 * s]) +
-                  128 * (f[x + 3 * s] + f[x - 3 * s]) - 9 * (f[x + 4 * s] + f[x - 4 * s]) -
-                  14350 * f[x]) *
-                 (1.0 / 5040);
+        out[x] = curve_at(f + x, s);
 }
 
 /* A band of rows in one plane. */
@@ -163,28 +167,55 @@ WITH_FMA static void differentiate(const struct band *band, int field, size_t y,
     }
 }
 
+static double *next_at(const struct band *band, int field, size_t y) {
+    return band->wave->fields[field][1] + reference_index(band->grid, band->left, y, band->z);
+}
+
+static inline const double *damping_at(const struct band *band, size_t y) {
+    const double *const *along = band->grid->damping;
+    double *restrict row = scratch_row(band, DAMPING);
+    const double in_row = along[X] ? along[Y][y] * along[Z][band->z] : 1;
+    for (long x = 0; x < band->count; x++)
+        row[x] = along[X] ? along[X][band->left + (size_t)x] * in_row : 1;
+    return row;
+}
+
+static inline double advanced(double damping, double before, double now, double change) {
+    return damping * (2 * now - damping * before + change);
+}
+
+/* In one loop, as a shot's thousand steps would otherwise wait for one array after another. */
+WITH_FMA static void advance_isotropic_row(const struct band *band, size_t y, const double *terms) {
+    const struct reference_grid *grid = band->grid;
+    const double *of_laplacian = terms + TERM_VERTICAL * grid->size[X];
+    const double *now = now_at(band, 0, y);
+    double *restrict next = next_at(band, 0, y);
+    const double *damping = damping_at(band, y);
+    const long pitch = grid->flat ? 0 : (long)pitch_of(grid);
+    const long plane = (long)plane_of(grid);
+    const double in_y = !grid->flat;
+#pragma omp simd
+    for (long x = 0; x < band->count; x++) {
+        const double laplacian =
+            curve_at(now + x, 1) + in_y * curve_at(now + x, pitch) + curve_at(now + x, plane);
+        next[x] = advanced(damping[x], next[x], now[x], of_laplacian[x] * laplacian);
+    }
+}
+
 WITH_FMA static void advance_row(const struct band *band, int field, size_t y,
                                  const double *terms) {
-    const struct reference_grid *grid = band->grid;
-    const bool isotropic = grid->medium == RTM_ISO;
-    const double *of_h2 = terms + (isotropic ? TERM_VERTICAL
-                                   : field   ? TERM_CROSS
-                                             : TERM_HORIZONTAL) *
-                                      grid->size[X];
-    const double *of_h1 = terms + (isotropic || field ? TERM_VERTICAL : TERM_CROSS) * grid->size[X];
+    const size_t width = band->grid->size[X];
+    const double *of_h2 = terms + (field ? TERM_CROSS : TERM_HORIZONTAL) * width;
+    const double *of_h1 = terms + (field ? TERM_VERTICAL : TERM_CROSS) * width;
     const double *laplacian = scratch_row(band, LAPLACIAN);
     const double *h1_p = scratch_row(band, ALONG_P);
-    const double *h1_q = scratch_row(band, isotropic ? ALONG_P : ALONG_Q);
+    const double *h1_q = scratch_row(band, ALONG_Q);
     const double *now = now_at(band, field, y);
-    double *restrict next =
-        band->wave->fields[field][1] + reference_index(grid, band->left, y, band->z);
-    const double *in_x = grid->damping[X] ? grid->damping[X] + band->left : NULL;
-    const double in_row = in_x ? grid->damping[Y][y] * grid->damping[Z][band->z] : 1;
-    for (long x = 0; x < band->count; x++) {
-        const double g = in_x ? in_x[x] * in_row : 1;
-        next[x] = g * (2 * now[x] - g * next[x] + of_h2[x] * (laplacian[x] - h1_p[x]) +
-                       of_h1[x] * h1_q[x]);
-    }
+    double *restrict next = next_at(band, field, y);
+    const double *damping = damping_at(band, y);
+    for (long x = 0; x < band->count; x++)
+        next[x] = advanced(damping[x], next[x], now[x],
+                           of_h2[x] * (laplacian[x] - h1_p[x]) + of_h1[x] * h1_q[x]);
 }
 
 static void step_band(const struct band *band) {
@@ -199,6 +230,10 @@ static void step_band(const struct band *band) {
     for (size_t y = band->top; y < band->bottom; y++) {
         const double *terms =
             grid->terms(grid->context, y, band->z, scratch_row(band, TERMS)) + band->left;
+        if (grid->medium == RTM_ISO) {
+            advance_isotropic_row(band, y, terms);
+            continue;
+        }
         for (int field = 0; field < fields; field++)
             differentiate(band, field, y, terms);
         for (int field = 0; field < fields; field++)
