@@ -11,7 +11,7 @@
 struct measurement {
     const struct task *task;
     struct outcome *outcome;
-    struct device device;
+    struct device *device;
     struct device roof_device; /* opened only if it is another one */
     struct prepared_job prepared, roof_job;
     struct pick pick;
@@ -56,7 +56,7 @@ static void choose_shape(struct measurement *state) {
 static bool passes_check(struct measurement *state, const char *moment) {
     struct outcome *outcome = state->outcome;
     const struct output_check check = job_check(&state->prepared);
-    if (state->device.failed)
+    if (state->device->failed)
         return false;
     outcome->error = fmax(outcome->error, check.error);
     if (!check.passed) {
@@ -78,7 +78,7 @@ static bool passes_check(struct measurement *state, const char *moment) {
 static bool streams_rightly(struct measurement *state) {
     const struct streamed streamed =
         job_stream(&state->prepared, state->task->budgets.sampling / 10);
-    if (state->device.failed)
+    if (state->device->failed)
         return false;
     state->outcome->streamed_seconds = streamed.seconds;
     if (!streamed.check.passed)
@@ -91,7 +91,7 @@ static bool streams_rightly(struct measurement *state) {
 static struct prepared_job *open_roof(struct measurement *state, enum ceiling bound) {
     const struct roofs *roofs = state->task->roofs;
     const struct roof *roof = &roofs->of[bound];
-    struct device *device = &state->device;
+    struct device *device = state->device;
     if (!state->task->roof_fits)
         return NULL;
     if (device_emulates(state->task->device)) {
@@ -104,7 +104,7 @@ static struct prepared_job *open_roof(struct measurement *state, enum ceiling bo
     job_reset(&state->roof_job);
     if (!device->failed)
         return &state->roof_job;
-    device_recover(&state->device);
+    device_recover(state->device);
     return NULL;
 }
 
@@ -137,7 +137,7 @@ static void time_jobs(struct measurement *state) {
     struct companions companions = {bounded ? open_roof(state, outcome->bound) : NULL};
     if (task->has_yardsticks) {
         companions.rates = &outcome->yardsticks;
-        yardsticks_open(&companions.yardsticks, &state->device, outcome->work.working_set,
+        yardsticks_open(&companions.yardsticks, state->device, outcome->work.working_set,
                         task->budgets.batch);
     }
     outcome->state =
@@ -162,13 +162,13 @@ static void save_outputs(struct measurement *state) {
     struct error error;
     const struct device_observer heartbeat = {note_life, note_life};
     activity_note(state->prepared.activity, "saving");
-    state->device.observer = &heartbeat;
+    state->device->observer = &heartbeat;
     const struct team *team = state->task->team;
     if (!team_succeeded(team, !team_leads(team) || folder_create(folder, &error), &error) ||
         !state->task->problem->bench->save(&state->prepared.job, folder, &error))
         outcome_note(state->outcome, FLAG_UNSAVED, "%s", error.message);
-    state->device.observer = NULL;
-    team_agree(team, &state->device);
+    state->device->observer = NULL;
+    team_agree(team, state->device);
 }
 
 static void measure_prepared(struct measurement *state) {
@@ -201,28 +201,34 @@ static void measure_prepared(struct measurement *state) {
         explain_with_picture(&state->prepared, task->explanations->picture_path);
     if (task->save_folder)
         save_outputs(state);
-    state->outcome->settled = !state->device.failed;
+    state->outcome->settled = !state->device->failed;
     if (task->explanations && state->outcome->settled)
         explain_row(task, &state->prepared, &state->sensor, state->outcome);
 }
 
-void measure(const struct task *task, struct outcome *outcome, struct activity *activity) {
-    struct measurement state = {.task = task, .outcome = outcome};
+void measure_on(struct device *device, const struct task *task, struct outcome *outcome,
+                struct activity *activity) {
+    struct measurement state = {task, outcome, device};
     outcome->work = task->problem->bench->count(task->problem, task->variant);
-    activity_note(activity, "opening the device");
-    device_open(&state.device, task->device);
-    if (team_agree(task->team, &state.device)) {
-        job_open(&state.prepared, &state.device, task->problem, task->variant, activity);
+    if (team_agree(task->team, device)) {
+        job_open(&state.prepared, device, task->problem, task->variant, activity);
         state.prepared.team = task->team;
         measure_prepared(&state);
     }
-    if (state.device.failed && outcome->settled)
-        outcome_note(outcome, FLAG_UNEXPLAINED, "after the timing, %s", state.device.error.message);
-    else if (state.device.failed)
-        outcome_fail(outcome, STATUS_ERROR, state.device.error.message);
+    if (device->failed && outcome->settled)
+        outcome_note(outcome, FLAG_UNEXPLAINED, "after the timing, %s", device->error.message);
+    else if (device->failed)
+        outcome_fail(outcome, STATUS_ERROR, device->error.message);
     activity_note(activity, "closing the device");
     job_close(&state.prepared);
     device_close(&state.roof_device);
-    device_close(&state.device);
     timeline_free(&state.check_timeline);
+}
+
+void measure(const struct task *task, struct outcome *outcome, struct activity *activity) {
+    struct device device = {0};
+    activity_note(activity, "opening the device");
+    device_open(&device, task->device);
+    measure_on(&device, task, outcome, activity);
+    device_close(&device);
 }

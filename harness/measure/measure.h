@@ -47,3 +47,7 @@ static inline const char *task_name(const struct task *task) {
 
 /* `outcome` comes from outcome_start. `activity` may be NULL. */
 void measure(const struct task *task, struct outcome *outcome, struct activity *activity);
+
+/* With the task's device as device_open or an earlier task left it. */
+void measure_on(struct device *device, const struct task *task, struct outcome *outcome,
+                struct activity *activity);

@@ -1,8 +1,11 @@
 #include "harness/run/ceiling_pass.h"
 
 #include "base/host_limits.h"
+#include "base/list.h"
 #include "harness/measure/fit.h"
 #include "harness/run/rows.h"
+
+#include <stdlib.h>
 
 /* The ceiling that binds a row is sampled again beside it, so this pass can be short. Those that
  * bind none get less still. Matrix products need their time to meet the power limit. */
@@ -30,12 +33,37 @@ static struct task task_for(const struct active_run *run, const struct device_in
                          retunes(run, device)};
 }
 
+static const struct stored_row *resumed_ceiling(const struct stages *stages,
+                                                const struct task *task) {
+    const struct stored_run *resumed = stages->run->resumed;
+    return resumed ? stored_ceiling(resumed, task->device->handle, task_name(task)) : NULL;
+}
+
+/* Or NULL. */
+static const char *why_skipped(const struct task *task) {
+    const struct device_info *device = task->device;
+    struct error shortage;
+    if (task->problem->bench->fp64 && !device->has_fp64)
+        return "the device has no fp64";
+    if (is_matrix_ceiling(task->problem->bench) && device->why_no_blas && !device->has_blas)
+        return device->why_no_blas;
+    return memory_fits(memory_need_of(task->problem, task->variant, device), device,
+                       host_memory_available(), &shortage)
+               ? NULL
+               : shortage.message;
+}
+
+static bool keep(struct stages *stages, const struct task *task, struct outcome *outcome,
+                 struct roof *roof, struct error *error) {
+    roof->rate = outcome->work.units / outcome->seconds.median;
+    roof->shape = outcome->tuning;
+    return run_add_row(stages->run, RUN_CEILINGS, task, outcome, error);
+}
+
 static bool measure_ceiling(struct stages *stages, struct task task,
                             const struct device_info *sender, struct roof *roof,
                             struct error *error) {
-    const struct stored_run *resumed = stages->run->resumed;
-    const struct stored_row *row =
-        resumed ? stored_ceiling(resumed, task.device->handle, task_name(&task)) : NULL;
+    const struct stored_row *row = resumed_ceiling(stages, &task);
     if (row) {
         roof->rate = row->rate;
         roof->shape = row->tuning;
@@ -43,22 +71,49 @@ static bool measure_ceiling(struct stages *stages, struct task task,
         return true;
     }
     struct outcome outcome;
-    struct error shortage;
     outcome_start(&outcome);
     task_reuse_pick(stages->run, &task, true);
-    if (task.problem->bench->fp64 && !task.device->has_fp64)
-        outcome_fail(&outcome, STATUS_SKIPPED, "the device has no fp64");
-    else if (is_matrix_ceiling(task.problem->bench) && task.device->why_no_blas &&
-             !task.device->has_blas)
-        outcome_fail(&outcome, STATUS_SKIPPED, task.device->why_no_blas);
-    else if (!memory_fits(memory_need_of(task.problem, task.variant, task.device), task.device,
-                          host_memory_available(), &shortage))
-        outcome_fail(&outcome, STATUS_SKIPPED, shortage.message);
+    const char *reason = why_skipped(&task);
+    if (reason)
+        outcome_fail(&outcome, STATUS_SKIPPED, reason);
     else
         stages_measure(stages, &task, sender, &outcome);
-    roof->rate = outcome.work.units / outcome.seconds.median;
-    roof->shape = outcome.tuning;
-    return run_add_row(stages->run, RUN_CEILINGS, &task, &outcome, error);
+    return keep(stages, &task, &outcome, roof, error);
+}
+
+/* Opening a card takes longer than measuring a ceiling, so those that follow each other share
+ * that. Moves `next` past the ones that are done. */
+static bool measure_next(struct stages *stages, struct roofs *own, struct roof **next,
+                         struct error *error) {
+    struct task tasks[CEILING_COUNT];
+    struct roof *roofs[CEILING_COUNT];
+    size_t count = 0;
+    for (struct roof *roof = *next; !own->device->is_host_cpu && roof < own->of + CEILING_COUNT;
+         roof++) {
+        if (!roof->problem.bench)
+            continue;
+        tasks[count] = task_for(stages->run, own->device, roof);
+        if (resumed_ceiling(stages, &tasks[count]) || why_skipped(&tasks[count]))
+            break;
+        task_reuse_pick(stages->run, &tasks[count], true);
+        roofs[count++] = roof;
+    }
+    if (count == 0) {
+        struct roof *roof = (*next)++;
+        return !roof->problem.bench ||
+               measure_ceiling(stages, task_for(stages->run, own->device, roof), NULL, roof, error);
+    }
+    struct outcome *outcomes = list_of(count, sizeof *outcomes);
+    for (size_t i = 0; i < count; i++)
+        outcome_start(&outcomes[i]);
+    stages->subject = text_format("ceilings on %s", own->device->handle);
+    count = stages_measure_series(stages, tasks, count, outcomes);
+    *next = roofs[count - 1] + 1;
+    bool written = true;
+    for (size_t i = 0; written && i < count; i++)
+        written = keep(stages, &tasks[i], &outcomes[i], roofs[i], error);
+    free(outcomes);
+    return written;
 }
 
 /* `read` by each domain's own processors, from its own memory. */
@@ -120,10 +175,8 @@ static bool measure_links(struct stages *stages, const struct roofs *roofs, size
 bool ceiling_pass_run(struct stages *stages, struct roofs *roofs, size_t count,
                       struct error *error) {
     for (struct roofs *own = roofs; own < roofs + count; own++) {
-        for (struct roof *roof = own->of; roof < own->of + CEILING_COUNT; roof++) {
-            if (roof->problem.bench &&
-                !measure_ceiling(stages, task_for(stages->run, own->device, roof), NULL, roof,
-                                 error))
+        for (struct roof *next = own->of; next < own->of + CEILING_COUNT;) {
+            if (!measure_next(stages, own, &next, error))
                 return false;
         }
         if (!measure_domains(stages, own->device, error))

@@ -67,6 +67,13 @@ static void gauge_for_program(const struct task *task, struct outcome *outcome) 
                   &(struct error){""});
 }
 
+static void note_death(const char *death, struct outcome *outcome) {
+    if (text_is_set(death) && outcome->settled)
+        outcome_note(outcome, FLAG_UNEXPLAINED, "after the timing it %s", death);
+    else if (text_is_set(death))
+        outcome_fail(outcome, STATUS_ERROR, death);
+}
+
 void stages_measure(struct stages *stages, const struct task *task,
                     const struct device_info *sender, struct outcome *outcome) {
     stages->subject = text_format("%s on %s", task_name(task), task->device->handle);
@@ -76,13 +83,56 @@ void stages_measure(struct stages *stages, const struct task *task,
     const bool was_disturbed = other_runs_exist();
     gauge_for_program(task, outcome);
     stages_run(stages, &child, 1, stage_seconds(task->budgets), &death);
-    if (text_is_set(death.message) && outcome->settled)
-        outcome_note(outcome, FLAG_UNEXPLAINED, "after the timing it %s", death.message);
-    else if (text_is_set(death.message))
-        outcome_fail(outcome, STATUS_ERROR, death.message);
+    note_death(death.message, outcome);
     gauge_for_program(task, outcome);
     note_disturbance(task, was_disturbed, outcome);
     outcome->ended = time(NULL);
+}
+
+struct series {
+    const struct task *tasks;
+    size_t count;
+};
+
+/* A failure may have left the device unfit, so what follows gets a fresh process. */
+static void measure_series_in_child(const void *input, void *outcomes, struct activity *activity) {
+    const struct series *series = input;
+    struct device device;
+    topology_stay_near(series->tasks->device);
+    activity_note(activity, "opening the device");
+    device_open(&device, series->tasks->device);
+    for (size_t i = 0; i < series->count; i++) {
+        struct outcome *outcome = (struct outcome *)outcomes + i;
+        const bool was_disturbed = other_runs_exist();
+        measure_on(&device, &series->tasks[i], outcome, activity);
+        note_disturbance(&series->tasks[i], was_disturbed, outcome);
+        outcome->ended = time(NULL);
+        if (outcome->status != STATUS_OK || device.failed)
+            break;
+    }
+    device_close(&device);
+}
+
+size_t stages_measure_series(struct stages *stages, const struct task *tasks, size_t count,
+                             struct outcome *outcomes) {
+    struct child child = {measure_series_in_child, &(struct series){tasks, count}, outcomes,
+                          count * sizeof *outcomes, silence_allowed(stages->run, tasks->problem)};
+    double budget = 0;
+    for (size_t i = 0; i < count; i++) {
+        budget += stage_seconds(tasks[i].budgets);
+        outcomes[i].ended = 0; /* until the child is through with it */
+    }
+    struct error death = {""};
+    stages_run(stages, &child, 1, budget, &death);
+    size_t last = 0;
+    while (last + 1 < count && outcomes[last].ended && outcomes[last].status == STATUS_OK &&
+           (outcomes[last + 1].ended || text_is_set(death.message)))
+        last++;
+    note_death(death.message, &outcomes[last]);
+    outcomes[last].ended = time(NULL);
+    for (size_t i = last + 1; i < count; i++)
+        stages->budget_done -= stage_seconds(tasks[i].budgets);
+    return last + 1;
 }
 
 static void solve_in_child(const void *input, void *failure, struct activity *activity) {

@@ -23,6 +23,11 @@ void stages_run(struct stages *stages, struct child *children, size_t count, dou
 void stages_measure(struct stages *stages, const struct task *task,
                     const struct device_info *sender, struct outcome *outcome);
 
+/* Set `subject` first. One child opens the device of these tasks and measures them, as far as the
+ * first that fails. Returns how many have their outcome, which is at least one. */
+size_t stages_measure_series(struct stages *stages, const struct task *tasks, size_t count,
+                             struct outcome *outcomes);
+
 /* Maps the problem's shared memory, and has a child fill it. Unshare the problem in any case. */
 bool stages_solve(struct stages *stages, struct problem *problem, struct error *error);
 double reference_budget(const struct problem *problem);

@@ -6,7 +6,7 @@
  * computes nothing, or crashes. With "collapses", it waits 0.1 s more from the first such line.
  *
  * With $CARD_ECC_OFF they have no ECC, and with $CARD_STUCK_BIT one bit of their memory is always
- * set. */
+ * set. They crash in the kernel that $CARD_DIES_AT names. */
 #include "backends/backend.h"
 
 #include "base/clock.h"
@@ -57,7 +57,8 @@ static bool launch(struct device *device, const struct program *program, void *k
     const double wait = script ? strtod(script, &fate) : 0;
     const size_t lines = *fate ? lines_with(strrchr(fate, ' ') + 1, device->info->handle) : 0;
     const bool late = lines >= SOUND_LINES;
-    if (late && strstr(fate, "dies"))
+    if ((late && strstr(fate, "dies")) ||
+        text_equal(text_or_empty(getenv("CARD_DIES_AT")), what->kernel))
         raise(SIGKILL);
     if (wait > 0)
         clock_sleep(1e-3 * wait * (late && strstr(fate, "fades") ? 10 : 1));

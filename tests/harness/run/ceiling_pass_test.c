@@ -74,3 +74,19 @@ Test(ceiling_pass, cards_that_cannot_reach_each_other_copy_through_the_host) {
 Test(ceiling_pass, a_link_that_loses_data_is_invalid) {
     expect_links("CUDA_LOSSY=1", "invalid", NULL);
 }
+
+Test(ceiling_pass, a_crash_costs_only_the_ceiling_in_which_it_came) {
+    shrink_the_machine();
+    expect_reply(
+        "CARD_DIES_AT=ceiling_update archbench-cards run ceilings --size tiny --tune-time 0 "
+        "--sample-time 0 --no-report --out run --device card0",
+        1, "was killed");
+    const struct csv_table ceilings = read_csv("run/ceilings.csv");
+    cr_assert_gt(row_with(&ceilings, "ceiling", "queue"), row_with(&ceilings, "ceiling", "update"));
+    for (size_t row = 0; row < ceilings.row_count; row++) {
+        const char *name = csv_cell(&ceilings, row, "ceiling");
+        cr_expect_eq(row_with(&ceilings, "ceiling", name), row);
+        cr_expect_str_eq(csv_cell(&ceilings, row, "status"),
+                         text_equal(name, "update") ? "error" : "ok", "%s", name);
+    }
+}
