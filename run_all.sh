@@ -73,7 +73,7 @@ bundle() {
         say "building with this system's libraries; with micromamba, it would start on glibc 2.28"
     fi
     compile OFF bundle
-    grep -E '^(The bundle needs|There is no (NVRTC|PAPI))' "$build/last-step.log" >&2 || true
+    grep -E '^(The bundle needs|There is no (NVRTC|PAPI|gnuplot))' "$build/last-step.log" >&2 || true
     [[ $build/archbench-bundle.tar.gz -ef $archive ]] || mv "$build/archbench-bundle.tar.gz" "$archive"
     printf '%s\n' "$archive"
 }

@@ -81,6 +81,24 @@ for folder in "$libraries" "/usr/lib/$(uname -m)-linux-gnu" /usr/lib64; do
     fi
 done
 
+carry_gnuplot() {
+    local name path
+    install -D -m 755 "$root/cmake/bundle_gnuplot.sh" "$bundle/lib/gnuplot/gnuplot"
+    carry "$1" "$bundle/lib/gnuplot/program"
+    while read -r name _ path; do
+        case $name in
+        */ld-linux*) carry "$name" "$bundle/lib/gnuplot/loader" ;;
+        lib*) carry "${path% (*}" "$bundle/lib/gnuplot/$name" ;;
+        esac
+    done < <(ldd "$1")
+    chmod 755 "$bundle"/lib/gnuplot/{loader,program}
+}
+if gnuplot=$(command -v gnuplot); then
+    carry_gnuplot "$gnuplot"
+else
+    echo "There is no gnuplot here, so the bundle needs one on its target to draw charts."
+fi
+
 glibc=$(cat "$bundle"/bin/* "$bundle"/lib/*.so* "$bundle"/lib/fallback/* 2>/dev/null |
     grep -aoE 'GLIBC_2\.[0-9]+' | sort -V | tail -n 1) || true
 echo "The bundle needs glibc ${glibc#GLIBC_} or later."

@@ -1,5 +1,6 @@
 #include "plots/gnuplot.h"
 
+#include "base/library.h"
 #include "base/list.h"
 #include "base/sizes.h"
 
@@ -10,8 +11,14 @@
 
 extern const char style_template[];
 
+/* The bundle has its own. */
+static const char *gnuplot_program(void) {
+    const char *carried = path_join(program_folder(), "../lib/gnuplot/gnuplot");
+    return g_file_test(carried, G_FILE_TEST_IS_EXECUTABLE) ? carried : "gnuplot";
+}
+
 bool gnuplot_is_installed(void) {
-    g_autofree char *program = g_find_program_in_path("gnuplot");
+    g_autofree char *program = g_find_program_in_path(gnuplot_program());
     return program != NULL;
 }
 
@@ -75,7 +82,7 @@ void chart_set_text(struct chart *chart, const char *variable, size_t index, con
 static bool draw(const struct chart *chart, const char *format, struct error *error) {
     const char *script = text_format("./%s.gp", chart->drawn.name);
     const char *setting = text_format("format = '%s'", format);
-    const char *words[] = {"gnuplot", "--default-settings", "-e", setting, script, NULL};
+    const char *words[] = {gnuplot_program(), "--default-settings", "-e", setting, script, NULL};
     int status = 0;
     fflush(NULL);
     return (g_spawn_sync(chart->charts->folder, (char **)words, NULL, G_SPAWN_SEARCH_PATH, NULL,

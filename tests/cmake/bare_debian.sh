@@ -29,7 +29,7 @@ expect_results() {
     local run=$folder/machine/run-folder
     inside "$2 rank --part B200 --part MI300X --mix seismic | grep forecast
         $2 run disk-write 2>&1 | grep 'install fio'"
-    if tail -n +2 "$run/results.csv" | grep -v ,ok, >&2 || [[ ! -s $run/report.html ]]; then
+    if tail -n +2 "$run/results.csv" | grep -v ,ok, >&2 || ! grep -q 'image/svg' "$run/report.html"; then
         exit 1
     fi
     echo "$1: $(grep -c ,ok, "$run/results.csv") results, $(find "$run" -name '*.svg' | wc -l) charts"

@@ -50,11 +50,13 @@ Test(bundle, it_runs_alone_on_an_old_c_library_and_a_bare_driver) {
     const char *said = succeed(
         "CCACHE_BASEDIR=$PWD CCACHE_COMPILERCHECK=content ARCHBENCH_BUILD=$PWD/build "
         "XDG_CACHE_HOME=$USUAL_CACHE copy/run_all.sh --bundle 2>&1 && mkdir 'else where' tools && "
-        "test $(stat -c %%s build/archbench-bundle.tar.gz) -lt 40000000 && "
+        "test $(stat -c %%s build/archbench-bundle.tar.gz) -lt 50000000 && "
         "tar -C 'else where' -xf build/archbench-bundle.tar.gz && rm -rf build copy && "
         "ln -s \"$(command -v dirname)\" \"$(command -v readlink)\" tools");
     succeed("PATH=$PWD/tools " BUNDLE "/run_all.sh --yes --size tiny --device cpu" BRIEFLY);
     succeed("grep -q ,ok, " BUNDLE "/results/*/*/results.csv");
+    succeed("PATH=$PWD/tools " BUNDLE "/bin/archbench report " BUNDLE "/results/*/20*/ && "
+            "grep -q image/svg " BUNDLE "/results/*/20*/report.html");
     const char *outside = succeed("ldd " BUNDLE "/bin/archbench | grep '=>' | "
                                   "{ grep -vE 'else where|lib(c|m|dl|rt|pthread)\\.so' || true; }");
     cr_expect_str_empty(outside);
