@@ -46,6 +46,10 @@ static void audit_health(struct audit *audit, const struct health *health, bool 
 
 static void print_audit(const struct audit *audit, const struct health *health, bool as_csv) {
     if (!as_csv) {
+        /* A reader may stop at the first word, so only a check that passes opens with "Healthy". */
+        if (health_verdict(health) == SEVERITY_PASS && audit->failures + audit->unknowns > 0)
+            printf("%s: see the lines marked %s.\n", audit->failures ? "Failed" : "Not known",
+                   audit->failures ? "FAIL" : "not known");
         health_print(health, SIZE_MAX);
         putchar('\n');
     }
@@ -92,7 +96,7 @@ static bool examine(const struct arguments *arguments, struct audit *audit,
         audit_add(audit, MARK_NOTE, "expectations",
                   "%s was not written: only a run that passes can be promised", write);
     return !write || audit->failures + audit->unknowns > 0 ||
-           expectations_write(runs, write, error);
+           audit_write_expectations(audit, write, margin / 100, error);
 }
 
 static enum exit_status check(const struct arguments *arguments) {

@@ -52,14 +52,19 @@ static void judge_rates(const struct comparison *comparison, struct judgement *j
     const struct stored_row *after = judgement->after;
     const struct stored_row **rows = list_of(baseline->count, sizeof(struct stored_row *));
     size_t count = 0;
+    bool any_disturbed = false;
     FOR_EACH (earlier, *baseline) {
-        if (can_compare(earlier->row, after, metric))
+        /* It would hide a loss as large as its own. */
+        const bool is_disturbed = row_has(earlier->row, FLAG_DISTURBED);
+        any_disturbed |= is_disturbed;
+        if (!is_disturbed && can_compare(earlier->row, after, metric))
             rows[count++] = earlier->row;
     }
     if (count == 0 || isnan(metric_of(after, metric))) {
         judgement->fails = count > 0;
         judgement->verdict = judgement->fails ? "missing" : "unjudged";
-        judgement->note = metric == METRIC_ENERGY
+        judgement->note = count == 0 && any_disturbed ? "another archbench disturbed its baseline"
+                          : metric == METRIC_ENERGY
                               ? "its energy was not measured, or not alike, in both"
                               : "one has no such time";
     } else if (count == 1 && text_equal((*rows)->run->started, after->run->started) &&

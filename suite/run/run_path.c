@@ -144,9 +144,11 @@ static bool present(const struct stored_runs *runs, const char *folder,
     if (reported)
         printf("Report:  %s\n", path_join(folder, "report.html"));
     const struct health health = health_judge(runs, &norms);
-    /* Programs alone tell nothing of the machine's health, unless they find a fault. */
+    /* Whoever runs only programs, or leaves out the ceilings against a baseline, does not ask about
+     * the machine's health. A fault is told all the same. */
     if (chosen->options.ceilings ||
-        request_programs(&chosen->request) < chosen->request.case_count ||
+        (!chosen->against.baseline &&
+         request_programs(&chosen->request) < chosen->request.case_count) ||
         health_verdict(&health) == SEVERITY_FAULT) {
         putchar('\n');
         health_print(&health, MOST_FINDINGS);

@@ -37,5 +37,6 @@ void audit_soundness(struct audit *audit, enum audit_mark incomplete);
 /* audit_against, from a file. */
 bool audit_expectations(struct audit *audit, const char *path, double margin, struct error *error);
 
-/* A file that these runs meet. */
-bool expectations_write(const struct stored_runs *runs, const char *path, struct error *error);
+/* A file that these runs meet. Names the rates that are too noisy for `margin`. */
+bool audit_write_expectations(struct audit *audit, const char *path, double margin,
+                              struct error *error);

@@ -153,7 +153,33 @@ static void write_device(FILE *file, const struct stored_runs *runs, const char 
     free(written.items);
 }
 
-bool expectations_write(const struct stored_runs *runs, const char *path, struct error *error) {
+static bool is_promised_ceiling(const char *name) {
+    for (enum ceiling ceiling = 0; ceiling < CEILING_L1; ceiling++) {
+        if (text_equal(ceiling_cases[ceiling].name, name))
+            return true;
+    }
+    return false;
+}
+
+static void note_noisy_rates(struct audit *audit, double margin) {
+    const char *names = "";
+    FOR_EVERY_ROW (row, audit->runs->items[0]) {
+        const bool is_promised = row->file == RUN_CEILINGS
+                                     ? is_promised_ceiling(row->name)
+                                     : row->file == RUN_RESULTS && row_is_ranked(row);
+        if (is_promised && row->ok && row->rate_low < (1 - margin) * row->rate)
+            text_add(&names, ", ", "%s on %s", row->name, row->device);
+    }
+    if (*names)
+        audit_add(
+            audit, MARK_NOTE, "expectations",
+            "this run's own intervals are wider than a margin of %.0f %%, so widen that of %s",
+            100 * margin, names);
+}
+
+bool audit_write_expectations(struct audit *audit, const char *path, double margin,
+                              struct error *error) {
+    const struct stored_runs *runs = audit->runs;
     const struct stored_run *run = runs->items[0];
     FILE *file = fopen(path, "wxe");
     if (!file)
@@ -176,5 +202,7 @@ bool expectations_write(const struct stored_runs *runs, const char *path, struct
                        (struct expectation){EXPECT_RATE, row->name, "", "", .size = row->size,
                                             .parameters = row->parameters, .together = true});
     }
+    audit_add(audit, MARK_PASS, "expectations", "written to %s", path);
+    note_noisy_rates(audit, margin);
     return file_close(file, path, error);
 }

@@ -34,7 +34,7 @@ static void scale_ceilings(const char *folder, const char *pattern, double facto
 }
 
 static const char *verdict_on(const char *folder) {
-    return succeed("archbench check %s | sed '/^$/,$d'", folder);
+    return succeed("archbench check %s | sed '/^Failed: see/d; /^$/,$d'", folder);
 }
 
 static void expect_healthy(const char *folder) {

@@ -47,7 +47,8 @@ Test(against, a_night_is_one_command_and_its_verdict_can_be_had_again) {
 Test(against, only_what_is_in_doubt_is_measured_again_and_only_within_the_budget) {
     succeed("mkdir nightly && CARD0=2 " CARD "--against nightly --rounds 1 --out nightly/first");
     cr_expect_eq(rounds_of("nightly/first", "heat"), 0);
-    succeed("CARD0=2 " CARD "--against nightly --threshold 1000 --out same");
+    cr_expect_null(strstr(succeed("CARD0=2 " CARD "--against nightly --threshold 1000 --out same"),
+                          "Not known"));
     cr_expect_eq(rounds_of("same", "heat"), 0);
     succeed("mkdir empty && CARD0=2 " CARD "--against empty --budget 0.001s --out hurried");
     cr_expect_leq(rounds_of("hurried", "heat"), 1);

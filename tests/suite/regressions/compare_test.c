@@ -202,3 +202,11 @@ Test(compare, dashboards_get_google_benchmarks_json) {
     expect_cell(&results, "1", "rate", rate);
     json_decref(root);
 }
+
+Test(compare, a_disturbed_row_is_no_baseline) {
+    MAKE_RUN("nights/first", {{"heat", 50, .flags = "disturbed"}});
+    MAKE_RUN("new", {{"heat", 50}}, .day = 2);
+    expect_reply("archbench compare nights new", 3, "another archbench disturbed its baseline");
+    MAKE_RUN("nights/second", {{"heat", 100}}, .day = 1);
+    expect_reply("archbench compare nights new", 1, "1 slower");
+}

@@ -1,5 +1,8 @@
+#include "base/text.h"
 #include "tests/support/made_runs.h"
 #include "tests/support/shell.h"
+
+#include <string.h>
 
 TestSuite(tender, IN_SCRATCH_FOLDER);
 
@@ -134,12 +137,22 @@ Test(tender, a_device_that_was_left_out_is_named) {
 
 Test(tender, the_winning_run_writes_what_is_expected) {
     succeed("archbench-cards run heat --size tiny --out offer" BRIEFLY);
-    succeed("archbench check offer --write-expect expect.csv");
+    expect_reply("archbench check offer --write-expect expect.csv", 0, "written to expect.csv");
     expect_reply("archbench check offer --expect expect.csv --margin 0", 0, "heat of card1");
     succeed("archbench-cards run heat --size tiny --device cpu,card0 --out delivery" BRIEFLY);
     expect_reply("archbench check delivery --expect expect.csv --margin 99", 1,
                  "1, and at least 2 expected");
     expect_refusal("check offer --write-expect expect.csv", "cannot create expect.csv");
+}
+
+Test(tender, a_promise_names_its_noisy_rates_and_a_broken_one_is_the_first_word) {
+    succeed("cp -r \"$SOURCE\"/tests/harness/record/format-1-h100 run");
+    expect_reply("archbench check run --write-expect tight.csv --margin 0.5", 0,
+                 "so widen that of");
+    cr_expect_null(
+        strstr(succeed("archbench check run --write-expect wide.csv --margin 90"), "widen"));
+    write_text("more.csv", "item,device,expected\ngpus,H100,2\n");
+    cr_expect(text_starts_with(shell("archbench check run --expect more.csv").out, "Failed: "));
 }
 
 #define TWO_CASES "archbench run heat mandelbrot --size tiny --device cpu --out whole" BRIEFLY
