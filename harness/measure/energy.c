@@ -42,11 +42,12 @@ bool energy_measure(struct prepared_job *prepared, struct sensor *sensor, double
     /* A reading of power may be an average over the whole second before it. */
     const double settling = sensor->least_seconds * (sensor->watts ? 1.2 : 0.3);
     const size_t batch = (size_t)fmin(ceil(0.1 / job_seconds), 20000);
-    if (prepared->job.problem->jobs_between_resets)
-        job_reset(prepared);
+    const double length = fmax(seconds, 1.2 * sensor->least_seconds);
+    job_make_room(prepared,
+                  (size_t)fmin(ceil(1.1 * (settling + length) / job_seconds), 1e15) + batch);
     struct watch watch;
     watch_start(&watch, sensor, WATCH_POWER, settling);
-    const double end = watch.from + fmax(seconds, 1.2 * sensor->least_seconds);
+    const double end = watch.from + length;
     double busy = 0;
     double jobs = 0;
     /* No reset falls within the pass: the device would idle. */

@@ -12,8 +12,8 @@ enum { GUARD = 0xFE, GUARD_BYTES = 1024 };
 /* Long enough that a transfer's set-up is lost in it. */
 #define SLAB_BYTES (64 * MIB)
 
-static struct plan plan_of(const struct problem *problem, const struct variant *variant,
-                           const struct device_info *device) {
+struct plan job_plan(const struct problem *problem, const struct variant *variant,
+                     const struct device_info *device) {
     struct plan plan = {0};
     problem->bench->plan(problem, variant, device, &plan);
     return plan;
@@ -58,7 +58,7 @@ static struct footprint footprint_of(const struct plan *plan, uint32_t on_host) 
 
 struct footprint job_footprint(const struct problem *problem, const struct variant *variant,
                                const struct device_info *device) {
-    const struct plan plan = plan_of(problem, variant, device);
+    const struct plan plan = job_plan(problem, variant, device);
     return footprint_of(&plan, buffers_on_host(&plan, problem, device));
 }
 
@@ -66,7 +66,7 @@ void job_open(struct prepared_job *prepared, struct device *device, const struct
               const struct variant *variant, struct activity *activity) {
     *prepared =
         (struct prepared_job){.job = {.problem = problem, .variant = variant, .device = device},
-                              .plan = plan_of(problem, variant, device->info),
+                              .plan = job_plan(problem, variant, device->info),
                               .activity = activity};
     prepared->job.planned_bytes = prepared->plan.buffer_bytes;
     activity_note(activity, "allocating");

@@ -67,3 +67,6 @@ double job_time(struct prepared_job *prepared, size_t jobs);
  */
 void job_make_room(struct prepared_job *prepared, size_t jobs);
 double job_run(struct prepared_job *prepared, size_t jobs);
+
+struct plan job_plan(const struct problem *problem, const struct variant *variant,
+                     const struct device_info *device);

@@ -26,8 +26,8 @@ double ceiling_pass_budget(const struct active_run *run, const struct roofs *roo
     return budget;
 }
 
-static struct task task_for(const struct active_run *run, const struct device_info *device,
-                            const struct roof *roof) {
+struct task ceiling_task(const struct active_run *run, const struct device_info *device,
+                         const struct roof *roof) {
     return (struct task){&roof->problem, roof->problem.bench->variants, device,
                          ceiling_budgets(run, roof->problem.bench - ceiling_cases),
                          retunes(run, device)};
@@ -92,7 +92,7 @@ static bool measure_next(struct stages *stages, struct roofs *own, struct roof *
          roof++) {
         if (!roof->problem.bench)
             continue;
-        tasks[count] = task_for(stages->run, own->device, roof);
+        tasks[count] = ceiling_task(stages->run, own->device, roof);
         if (resumed_ceiling(stages, &tasks[count]) || why_skipped(&tasks[count]))
             break;
         task_reuse_pick(stages->run, &tasks[count], true);
@@ -101,7 +101,8 @@ static bool measure_next(struct stages *stages, struct roofs *own, struct roof *
     if (count == 0) {
         struct roof *roof = (*next)++;
         return !roof->problem.bench ||
-               measure_ceiling(stages, task_for(stages->run, own->device, roof), NULL, roof, error);
+               measure_ceiling(stages, ceiling_task(stages->run, own->device, roof), NULL, roof,
+                               error);
     }
     struct outcome *outcomes = list_of(count, sizeof *outcomes);
     for (size_t i = 0; i < count; i++)
@@ -130,7 +131,7 @@ static bool measure_domains(struct stages *stages, const struct device_info *cpu
         if (!roof_define(&roof, &domain, CEILING_READ, error))
             return false;
         const char *name = text_format("read-numa%d", domain.domains[0].number);
-        struct task task = task_for(stages->run, &domain, &roof);
+        struct task task = ceiling_task(stages->run, &domain, &roof);
         task.name = name;
         if (!measure_ceiling(stages, task, NULL, &roof, error))
             return false;
@@ -163,7 +164,7 @@ static bool measure_links(struct stages *stages, const struct roofs *roofs, size
             continue;
         const struct device_info *sender = roofs[i % count].device;
         const char *name = text_format("from-%s", sender->handle);
-        struct task task = task_for(stages->run, roofs[i / count].device, &roof);
+        struct task task = ceiling_task(stages->run, roofs[i / count].device, &roof);
         task.name = name;
         task.budgets.sampling /= 3;
         if (!measure_ceiling(stages, task, sender, &roof, error))

@@ -8,3 +8,6 @@ double ceiling_pass_budget(const struct active_run *run, const struct roofs *roo
 /* Fills the rates and shapes of `roofs`. False only if the results cannot be written. */
 bool ceiling_pass_run(struct stages *stages, struct roofs *roofs, size_t count,
                       struct error *error);
+
+struct task ceiling_task(const struct active_run *run, const struct device_info *device,
+                         const struct roof *roof);

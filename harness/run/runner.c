@@ -9,6 +9,7 @@
 #include "harness/measure/idle.h"
 #include "harness/record/soundness.h"
 #include "harness/run/ceiling_pass.h"
+#include "harness/run/compile_pass.h"
 #include "harness/run/health_facts.h"
 #include "harness/run/resumed.h"
 #include "harness/run/rows.h"
@@ -250,9 +251,11 @@ bool run_schedule(struct active_run *run, struct error *error) {
     record_idle_power(runner);
     runner->stages = (struct stages){run, .started = clock_seconds()};
     const struct host_load start = health_facts_begin(&runner->stages);
+    const bool prepared = prepare(runner, error);
+    if (prepared)
+        compile_pass_run(&runner->stages, runner->roofs, runner->roof_count);
     const bool written =
-        prepare(runner, error) &&
-        ceiling_pass_run(&runner->stages, runner->roofs, runner->roof_count, error) &&
+        prepared && ceiling_pass_run(&runner->stages, runner->roofs, runner->roof_count, error) &&
         run_problems(runner, error);
     if (written)
         health_facts_end(&runner->stages, start);

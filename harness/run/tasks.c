@@ -41,14 +41,17 @@ struct program_terms terms_of(const struct active_run *run, const struct schedul
         text_format("outputs/%s/%s/%s", bench->name, step->device->handle, file)};
 }
 
-bool retunes(const struct active_run *run, const struct device_info *device) {
-    const struct inventory *inventory = run->inventory;
+bool is_first_of_its_kind(const struct inventory *inventory, const struct device_info *device) {
     bool is_first = true;
     for (size_t i = 0;
          i < inventory->chosen_count && !text_equal(inventory->chosen[i]->handle, device->handle);
          i++)
         is_first &= !devices_are_alike(inventory->chosen[i], device);
-    return run->options.retune && is_first;
+    return is_first;
+}
+
+bool retunes(const struct active_run *run, const struct device_info *device) {
+    return run->options.retune && is_first_of_its_kind(run->inventory, device);
 }
 
 void task_reuse_pick(const struct active_run *run, struct task *task, bool is_ceiling) {

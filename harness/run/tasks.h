@@ -27,5 +27,8 @@ void task_reuse_pick(const struct active_run *run, struct task *task, bool is_ce
 void note_disturbance(const struct task *task, bool was_disturbed, struct outcome *outcome);
 void note_emulation(const struct task *task, struct outcome *outcome);
 
+/* Among the chosen devices. */
+bool is_first_of_its_kind(const struct inventory *inventory, const struct device_info *device);
+
 /* With --retune, the first of the devices that are alike tunes afresh for all of them. */
 bool retunes(const struct active_run *run, const struct device_info *device);
