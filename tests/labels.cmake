@@ -24,7 +24,7 @@ set(release_only
 # All others are `quick`. These start first, in this order, so that none is left to run alone.
 set(slow
   cases/every_variant_and_shape rtm_ page/ mpi/ cases/every_ceiling real_files/ faults/ project/a_shot
-  mandelbrot/any_size machines/ ceiling_pass/ compile_pass/ shapes/ pieces/ run/the_table_fits
+  mandelbrot/any_size machines/ ceiling_pass/ compile_pass/ shapes/ pieces/ run/the_table_fits run/the_long_tables
   rocm/ health/the_ceilings_alone health_stand_ins/
   saved_text/ compare/paired_programs survey/ segy/ check/ together/ energy/ device/ primitives/ acoustics/
   programs/ program_rows/ causes/a_history against/ limits/each_kernel limits/every_case

@@ -67,9 +67,12 @@ static void print_ceilings(const struct stored_run *run) {
         {"l3", true}, {"fp32-no-fma", true}, {"fp32-no-simd", true}, {"launch", true}};
     static const struct column other[] = {
         {""}, {"integer", true}, {"shuffle", true}, {"local", true}, {"queue", true}};
+    static const struct column matrices[] = {
+        {""}, {"matrix-fp64", true}, {"matrix-tf32", true}, {"matrix-bf16", true}};
     static const struct column of_parts[] = {
         {"device"}, {"part or link"}, {"bandwidth", true}, {""}};
     print_ceiling_columns(run, binding, COUNT_OF(binding));
+    print_ceiling_columns(run, matrices, COUNT_OF(matrices));
     print_ceiling_columns(run, inner, COUNT_OF(inner));
     print_ceiling_columns(run, other, COUNT_OF(other));
     struct table table = {of_parts, COUNT_OF(of_parts)};

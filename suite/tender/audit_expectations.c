@@ -2,6 +2,7 @@
 #include "suite/tender/audit.h"
 
 #include "base/near.h"
+#include "base/sizes.h"
 #include "harness/ceilings/cases.h"
 #include "harness/record/soundness.h"
 
@@ -95,6 +96,20 @@ bool audit_expectations(struct audit *audit, const char *path, double margin, st
 }
 
 /* Of several devices that it names, the weakest. */
+/* Whole numbers read the same in every locale, but would lose a slow program's digits. */
+static const char *rate_text(struct observation rate) {
+    const char *unit = strchr(rate.unit, '/') ? rate.unit : text_format("%s/s", rate.unit);
+    if (rate.value < LEAST_BARE_AMOUNT) {
+        const double period = rate_period(rate.value, &unit);
+        return text_format("%.5f %s", period * rate.value, unit);
+    }
+    static const char *const prefixes[] = {"", "k", "M", "G", "T"};
+    size_t step = 0;
+    for (; rate.value >= 1e6 && step + 1 < COUNT_OF(prefixes); step++)
+        rate.value /= 1e3;
+    return text_format("%.0f %s%s", floor(rate.value), prefixes[step], unit);
+}
+
 static void write_line(FILE *file, const struct stored_runs *runs, struct expectation expectation) {
     const struct stored_run *run = runs->items[0];
     const bool of_node = !*expectation.device || expectation.kind == EXPECT_CARDS;
@@ -111,13 +126,11 @@ static void write_line(FILE *file, const struct stored_runs *runs, struct expect
     struct csv_writer out = {file};
     csv_text(&out, "", expectation.item);
     csv_text(&out, "", *expectation.device ? expectation.device : "node");
-    /* Whole numbers read the same in every locale, but would lose a slow program's digits. */
-    const bool is_slow = expectation.kind == EXPECT_RATE && least.value < LEAST_BARE_AMOUNT;
-    const char *unit = text_format("%s/s", text_or_empty(least.unit));
-    const double period = rate_period(least.value, &unit);
+    const bool is_rate = expectation.kind == EXPECT_RATE || (expectation.kind == EXPECT_CEILING &&
+                                                             !expectation_is_maximum(&expectation));
     csv_text(&out, "",
              isnan(least.value) ? least.text
-             : is_slow          ? text_format("%.5f %s", period * least.value, unit)
+             : is_rate          ? rate_text(least)
                                 : text_fixed(floor(least.value), 0));
     csv_text(&out, "", "");
     csv_text(&out, "", expectation.size ? expectation.size : "");

@@ -79,7 +79,17 @@ Test(run, the_table_fits_a_terminal_of_80_columns) {
             "--no-report --long 2>/dev/null' /dev/null | tr -d '\\r' | grep -E "
             "'^(ceilings|cpu|case|cmp|mandelbrot-f64) ' >table");
     cr_expect_str_empty(succeed("awk 'length($0) > 80' table"));
-    cr_expect_str_eq(succeed("wc -l <table"), "11\n");
+    cr_expect_str_eq(succeed("wc -l <table"), "12\n");
+}
+
+Test(run, the_long_tables_have_every_ceiling) {
+    shrink_the_machine();
+    succeed("archbench run ceilings --size tiny --device cpu --tune-time 0 --sample-time 0 "
+            "--no-report --long --out run >tables");
+    const struct csv_table ceilings = read_csv("run/ceilings.csv");
+    cr_assert_gt(ceilings.row_count, row_with(&ceilings, "ceiling", "matrix-bf16"));
+    for (size_t row = 0; row < ceilings.row_count; row++)
+        succeed("grep -E '^(ceilings)? .* %s( |$)' tables", csv_cell(&ceilings, row, "ceiling"));
 }
 
 Test(run, transfers_count_toward_the_total_of_an_opencl_device) {

@@ -151,6 +151,8 @@ Test(tender, a_promise_names_its_noisy_rates_and_a_broken_one_is_the_first_word)
                  "so widen that of");
     cr_expect_null(
         strstr(succeed("archbench check run --write-expect wide.csv --margin 90"), "widen"));
+    succeed("grep -E '^copy,NVIDIA[^,]*,30[0-9]{2} GB/s,' tight.csv && archbench check run "
+            "--expect tight.csv --margin 0");
     write_text("more.csv", "item,device,expected\ngpus,H100,2\n");
     cr_expect(text_starts_with(shell("archbench check run --expect more.csv").out, "Failed: "));
 }
