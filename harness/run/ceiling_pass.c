@@ -86,7 +86,7 @@ static bool measure_ceiling(struct stages *stages, struct task task,
 static bool measure_next(struct stages *stages, struct roofs *own, struct roof **next,
                          struct error *error) {
     struct task tasks[CEILING_COUNT];
-    struct roof *roofs[CEILING_COUNT];
+    enum ceiling ceilings[CEILING_COUNT] = {0};
     size_t count = 0;
     for (struct roof *roof = *next; !own->device->is_host_cpu && roof < own->of + CEILING_COUNT;
          roof++) {
@@ -96,7 +96,7 @@ static bool measure_next(struct stages *stages, struct roofs *own, struct roof *
         if (resumed_ceiling(stages, &tasks[count]) || why_skipped(&tasks[count]))
             break;
         task_reuse_pick(stages->run, &tasks[count], true);
-        roofs[count++] = roof;
+        ceilings[count++] = roof - own->of;
     }
     if (count == 0) {
         struct roof *roof = (*next)++;
@@ -109,10 +109,10 @@ static bool measure_next(struct stages *stages, struct roofs *own, struct roof *
         outcome_start(&outcomes[i]);
     stages->subject = text_format("ceilings on %s", own->device->handle);
     count = stages_measure_series(stages, tasks, count, outcomes);
-    *next = roofs[count - 1] + 1;
+    *next = own->of + ceilings[count - 1] + 1;
     bool written = true;
     for (size_t i = 0; written && i < count; i++)
-        written = keep(stages, &tasks[i], &outcomes[i], roofs[i], error);
+        written = keep(stages, &tasks[i], &outcomes[i], own->of + ceilings[i], error);
     free(outcomes);
     return written;
 }

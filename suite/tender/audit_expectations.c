@@ -113,7 +113,7 @@ static const char *rate_text(struct observation rate) {
 static void write_line(FILE *file, const struct stored_runs *runs, struct expectation expectation) {
     const struct stored_run *run = runs->items[0];
     const bool of_node = !*expectation.device || expectation.kind == EXPECT_CARDS;
-    struct observation least = {NAN, ""};
+    struct observation least = {NAN, "", ""};
     for (size_t i = 0; i < (of_node ? 1 : run->devices.count); i++) {
         if (!of_node && !expectation_names(&expectation, run, &run->devices.items[i]))
             continue;
