@@ -11,11 +11,6 @@ set(release_only
   rtm_shot/every_scheme_is_right_in_every_medium_in_3d rtm_shot/schemes_trade rtm_shot/vx_and_eta
   rtm_shot/no_wave_outruns manual/its_commands
   rtm_waves/the_absorbing mpi/any_number_of_ranks_gives_the_result_of_one_process_under_opencl
-  # They judge what comes of paths that other tests take.
-  rtm_stations/buried_stations rtm_stations/a_depth_between rtm_stations/records_in_oblong
-  rtm_site/oblong_cells_image rtm_waves/a_front_travels acoustics/the_decay_time
-  rtm_shot/threads_on_neighbouring health_stand_ins/a_link_is_read ceiling_pass/a_link_that_loses
-  program_rows/machines_are_ranked program_rows/rates_of_too_few run/a_row_follows
   # The work is another program's.
   case_file/fio case_file/the_network programs/a_launchers
   # The work is the browser's, and `report` makes the same pages.
@@ -24,8 +19,8 @@ set(release_only
 # All others are `quick`. These start first, in this order, so that none is left to run alone.
 set(slow
   cases/every_variant_and_shape rtm_ page/ mpi/ cases/every_ceiling real_files/ faults/ project/a_shot
-  mandelbrot/any_size machines/ ceiling_pass/ compile_pass/ shapes/ pieces/ run/the_table_fits run/the_long_tables
-  rocm/ health/the_ceilings_alone health_stand_ins/
+  mandelbrot/any_size machines/ ceiling_pass/ compile_pass/ shapes/ pieces/ run/a_row_follows run/the_table_fits
+  run/the_long_tables rocm/ health/the_ceilings_alone health_stand_ins/
   saved_text/ compare/paired_programs survey/ segy/ check/ together/ energy/ device/ primitives/ acoustics/
   programs/ program_rows/ causes/a_history against/ limits/each_kernel limits/every_case
   cmp/ cmp_picks/ heat/ inpaint/ jitter/ jitter_captures/ mjpeg/ surf/)
