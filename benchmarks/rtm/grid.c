@@ -101,20 +101,6 @@ void grid_make_undamped(const struct job *job, struct row row, void *data) {
         ((float *)data)[i] = 1;
 }
 
-float grid_medium_value(const struct grid *grid, int array, struct rock rock, double courant) {
-    const double vertical = (rock.vpz * courant) * (rock.vpz * courant);
-    if (array < AXIS)
-        return (float)(vertical * (array == VERTICAL     ? 1
-                                   : array == HORIZONTAL ? 1 + 2.0 * rock.epsilon
-                                                         : sqrt(1 + 2.0 * rock.delta)));
-    if (!grid->prepared)
-        return array == AXIS ? rock.theta : rock.phi;
-    /* An axis equals its opposite, so the one that points down is taken. */
-    const float down = cosf(rock.theta);
-    return sinf(rock.theta) * (array == AXIS ? cosf(rock.phi) : sinf(rock.phi)) /
-           (down + copysignf(1, down));
-}
-
 void grid_plan(const struct grid *grid, struct propagation buffers, struct plan *plan) {
     plan_rows(plan, grid_damping_rows(grid, buffers.damping));
     for (int i = 0; i < grid_medium_arrays(grid->medium); i++)

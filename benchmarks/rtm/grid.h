@@ -75,7 +75,20 @@ struct rows grid_damping_rows(const struct grid *grid, int buffer);
 void grid_make_undamped(const struct job *job, struct row row, void *data);
 
 /* What a medium's array holds for a rock. `courant` is dt over the spacing. */
-float grid_medium_value(const struct grid *grid, int array, struct rock rock, double courant);
+static inline float grid_medium_value(const struct grid *grid, int array, struct rock rock,
+                                      double courant) {
+    const double vertical = (rock.vpz * courant) * (rock.vpz * courant);
+    if (array < AXIS)
+        return (float)(vertical * (array == VERTICAL     ? 1
+                                   : array == HORIZONTAL ? 1 + 2.0 * rock.epsilon
+                                                         : sqrt(1 + 2.0 * rock.delta)));
+    if (!grid->prepared)
+        return array == AXIS ? rock.theta : rock.phi;
+    /* An axis equals its opposite, so the one that points down is taken. */
+    const float down = cosf(rock.theta);
+    return sinf(rock.theta) * (array == AXIS ? cosf(rock.phi) : sinf(rock.phi)) /
+           (down + copysignf(1, down));
+}
 
 void grid_plan(const struct grid *grid, struct propagation buffers, struct plan *plan);
 void grid_step(struct job *job, const struct grid *grid, struct propagation buffers, size_t step,

@@ -1,13 +1,10 @@
 #include "benchmarks/rtm/noise.h"
 
 #include "base/activity.h"
-#include "base/random.h"
 #include "base/sizes.h"
 #include "base/text.h"
 #include "benchmarks/rtm/reference.h"
 #include "benchmarks/workload.h"
-
-enum { FIRST_SEED = 10 };
 
 /* Noise in a varying tilt grows a thousandfold in a thousand steps. */
 enum { STEPS_BETWEEN_RESETS = 2000 };
@@ -25,28 +22,6 @@ void noise_size(const struct problem *problem, size_t size[3]) {
 size_t noise_point_count(const struct problem *problem) {
     return problem_count(problem, RTM_NX) * problem_count(problem, RTM_NY) *
            problem_count(problem, RTM_NZ);
-}
-
-/* A smooth wave from 0 to 1, in whole numbers so that it is the same on every machine. */
-static float swell(size_t phase) {
-    const int within = (int)(phase % 1024);
-    const int arch = within * (1024 - within) / 64;
-    return (float)(arch * arch) * 0x1p-24F;
-}
-
-struct rock noise_rock(size_t x, size_t y, size_t z) {
-    const float delta = 0.125F * swell(5 * x + 2 * y + 3 * z + 100);
-    return (struct rock){.vpz = 2048 * (1 + swell(2 * x + 3 * y + 5 * z + 300)),
-                         .epsilon = delta + 0.125F * swell(3 * x + 5 * y + 2 * z + 500),
-                         .delta = delta,
-                         .theta = swell(4 * x + y + 3 * z + 400),
-                         .phi = 4 * swell(x + 4 * y + 2 * z + 700) - 2};
-}
-
-float noise_start(const struct problem *problem, int array, size_t x, size_t y, size_t z) {
-    const size_t index =
-        (z * problem_count(problem, RTM_NY) + y) * problem_count(problem, RTM_NX) + x;
-    return random_unit(FIRST_SEED + (uint64_t)array, index) - 0.5F;
 }
 
 struct box noise_box(const struct problem *problem) {

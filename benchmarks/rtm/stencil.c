@@ -43,19 +43,37 @@ void stencil_plan(const struct problem *problem, const struct variant *variant,
     grid_plan(&grid, STENCIL_PROPAGATION, plan);
 }
 
+static inline void make_medium(const struct grid *grid, int array, const size_t at[3],
+                               float *restrict points) {
+    for (size_t x = 0; x < grid->size[X]; x++)
+        points[x] =
+            grid_medium_value(grid, array, noise_rock(at[X] + x, at[Y], at[Z]), NOISE_COURANT);
+}
+
+/* Each kind of array has a loop of its own, which the compiler can vectorise. */
 static void make_row(const struct job *job, struct row row, void *data) {
     const struct grid grid = grid_of(job);
     size_t y;
     size_t z;
     float *points = grid_row_points(&grid, row.index, memset(data, 0, row.of.bytes), &y, &z);
-    const int array = row.of.buffer - STENCIL_PROPAGATION.wave;
+    if (!points)
+        return;
     const size_t *first = job->problem->part.first;
-    for (size_t x = 0; points && array >= 0 && x < grid.size[X]; x++)
-        points[x] = noise_start(job->problem, array, first[X] + x, first[Y] + y, first[Z] + z);
-    for (size_t x = 0; points && array < 0 && x < grid.size[X]; x++)
-        points[x] =
-            grid_medium_value(&grid, row.of.buffer - STENCIL_PROPAGATION.medium,
-                              noise_rock(first[X] + x, first[Y] + y, first[Z] + z), NOISE_COURANT);
+    const size_t at[] = {first[X], first[Y] + y, first[Z] + z};
+    const int wave = row.of.buffer - STENCIL_PROPAGATION.wave;
+    const int medium = row.of.buffer - STENCIL_PROPAGATION.medium;
+    if (wave >= 0) {
+        for (size_t x = 0; x < grid.size[X]; x++)
+            points[x] = noise_start(job->problem, wave, at[X] + x, at[Y], at[Z]);
+    } else if (medium == VERTICAL) {
+        make_medium(&grid, VERTICAL, at, points);
+    } else if (medium == HORIZONTAL) {
+        make_medium(&grid, HORIZONTAL, at, points);
+    } else if (medium == CROSS) {
+        make_medium(&grid, CROSS, at, points);
+    } else {
+        make_medium(&grid, medium, at, points);
+    }
 }
 
 void stencil_reset(struct job *job) {
