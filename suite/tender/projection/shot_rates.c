@@ -186,9 +186,10 @@ static void add_device(struct shot_rate *total, const struct steps *steps, struc
     const double too_small = fmax(steps->items->points / points / FAR, 1);
     const bool outgrown = step.flattered && points > FAR * step.points;
     const double doubt = outgrown ? MOST_GAIN_IN_CACHE : too_small;
-    /* More of a smaller grid stays in a CPU's caches. */
-    const double gain = step.on_cpu ? fmax(sqrt(steps->items->points / points), doubt) : doubt;
-    total->rates[LOW] += rate * step.low * (1 - SCALING_ERROR) / doubt;
+    /* More of a smaller grid stays in a CPU's caches, but its rows are shorter. */
+    const double shrinking = step.on_cpu ? steps->items->points / points : 1;
+    const double gain = fmax(sqrt(shrinking), doubt);
+    total->rates[LOW] += rate * step.low * (1 - SCALING_ERROR) / fmax(cbrt(shrinking), doubt);
     total->rates[MIDDLE] += rate;
     total->rates[HIGH] += rate * step.high * (1 + SCALING_ERROR) * fmin(gain, MOST_GAIN_IN_CACHE);
     total->far |= doubt > 1;
