@@ -1,6 +1,7 @@
 """figures.py: fails, and prints the right text, where the manual disagrees with the reference runs."""
 
 import csv
+import subprocess
 import sys
 from datetime import datetime
 from pathlib import Path
@@ -11,6 +12,7 @@ RUNS = SOURCE / "results/reference"
 CUDA, OPENCL, XEON = ("h100-host", "cuda0"), ("h100-host", "opencl1"), ("h100-host", "cpu")
 H200, EPYC = ("h200", "cuda0"), ("epyc-2-cores", "cpu")
 COLUMNS = [CUDA, OPENCL, H200, XEON, EPYC]
+NAMES = {H200: "H200", EPYC: "EPYC"}
 
 # Their roofs count one pass over the input, which tells little of their kernels.
 PIPELINES = {"inpaint", "jitter", "mjpeg", "cmp", "rtm-shot", "surf"}
@@ -59,15 +61,55 @@ def host_to_host(case):
     return number(float(row["work"]) / float(row["total_seconds"]) / 1e9)
 
 
+def seconds(started, ended):
+    return (datetime.fromisoformat(ended[:-1]) - datetime.fromisoformat(started[:-1])).seconds
+
+
 def minutes(run):
-    started, ended = (datetime.fromisoformat(facts(run)[key][:-1]) for key in ("started", "ended"))
-    return (ended - started).total_seconds() / 60
+    return seconds(facts(run)["started"], facts(run)["ended"]) / 60
+
+
+def eight_cards():
+    """The ceilings of the run's three devices come before its first row."""
+    run, first = facts(CUDA[0]), rows(XEON, "results")[0]
+    for_rows = sum(seconds(row["started"], row["ended"]) for row in rows(CUDA, "results"))
+    for_ceilings = seconds(run["started"], first["started"]) / 3
+    total = minutes(CUDA[0]) + (7 * (for_rows + for_ceilings) + 56 * 2) / 60
+    return (
+        f"an estimated {total:.0f} minutes: a [first run](performance.md) with one card, "
+        f"{for_rows:.0f} s of rows and {for_ceilings:.0f} s of ceilings"
+    )
+
+
+def projected(run, shot):
+    given = dict(word.split("=") for word in f"{shot['parameters']} {shot['figures']}".split())
+    keys = ["nx", "ny", "nz", "steps", "border", "scheme", "cells_a_step"]
+    settings = [word for key in keys for word in ("--set", f"{key}={given[key]}")]
+    printed = subprocess.check_output(
+        ["archbench", "project", RUNS / run, "--csv", *settings], text=True
+    )
+    row = next(row for row in csv.DictReader(printed.splitlines()) if row["case"] == "rtm-iso")
+    assert float(row["shot_rate_low"]) < float(shot["rate"]) < float(row["shot_rate_high"]), given
+    grid = " x ".join(given[key] for key in keys[:3])
+    return (grid, given["steps"], given["border"]), float(row["shot_seconds"])
+
+
+def projection_errors():
+    errors = {}
+    for device in H200, EPYC:
+        for shot in rows(device, "shots"):
+            outline, time = projected(device[0], shot)
+            errors.setdefault((NAMES[device], *outline), []).append(
+                round(100 * (time / float(shot["seconds"]) - 1))
+            )
+    return table(
+        [*key, str(len(each)), f"{min(each):+} to {max(each):+} %"] for key, each in errors.items()
+    )
 
 
 def peers(device):
     """From what side_by_side.sh printed: for each case, its peer and the ratio."""
-    path = RUNS / device[0] / "peers.txt"
-    lines = [line.split() for line in path.read_text().splitlines()] if path.exists() else []
+    lines = [line.split() for line in (RUNS / device[0] / "peers.txt").read_text().splitlines()]
     return {line[1]: (line[2], number(float(line[5]))) for line in lines if line[0] == device[1]}
 
 
@@ -93,9 +135,17 @@ def limits():
     return table([name, ", ".join(text for _, text in sorted(groups[name]))] for name in groups)
 
 
+def beside(case, first, second):
+    if case not in peers(first):
+        return ["-"] * 3
+    return [*peers(first)[case], peers(second)[case][1]]
+
+
 def peer_ratios():
-    names = {CUDA: "H100", H200: "H200", XEON: "Xeon", EPYC: "EPYC"}
-    return table([names[d], case, *peer] for d in names for case, peer in peers(d).items())
+    return table(
+        [case, *beside(case, CUDA, H200), *beside(case, XEON, EPYC)]
+        for case in peers(CUDA) | peers(XEON)
+    )
 
 
 def headline(case, unit):
@@ -128,10 +178,10 @@ def statements():
     )
     yield page, limits()
     yield page, peer_ratios()
-    yield (
-        "docs/cluster.md",
-        f"an estimated {minutes(CUDA[0]) + (7 * (45 + 26) + 56 * 2) / 60:.0f} minutes",
-    )
+    yield "docs/cluster.md", eight_cards()
+    yield "docs/projection.md", projection_errors()
+    (surf,) = rows(CUDA, "results", case="surf")
+    yield "docs/explaining.md", f"surf is at {percent(surf['roof_fraction'])} of its roof"
     yield (
         "docs/explaining.md",
         "\n".join(

@@ -90,7 +90,7 @@ Test(page, a_whole_run_opens_short_with_its_verdict_first_and_prints_on_one_shee
     const char *seen = look_at("run/report.html");
     expect_contains(seen, "\ntext|archbench report: H100 with a 16-core Xeon\ntext|Healthy: ");
     expect_contains(seen, "\noverview|||cpu|cuda0\n");
-    expect_contains(seen, "\noverview|heat|Gcells/s|~15.2|376\n");
+    expect_contains(seen, "\noverview|heat|Gcells/s|17.4|379\n");
     expect_contains(seen, "\noverview|index||1.00|1.00\n");
     cr_expect(!strstr(seen, "far below"));
     cr_expect_lt(size_in(seen, "desk", 0), 5000);

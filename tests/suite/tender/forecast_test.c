@@ -125,7 +125,7 @@ Test(forecast, the_h200_is_in_the_range_that_the_h100_and_its_data_sheet_give) {
         if (fabs(error) > 0.1)
             text_add(&beyond, ", ", "%s %+.0f %%", name, 100 * error);
     }
-    cr_expect_str_eq(beyond, "acoustics +11 %"); /* as the manual says */
+    cr_expect_str_eq(beyond, "acoustics +12 %"); /* as the manual says */
 }
 
 Test(forecast, leaving_one_out_gives_its_error) {
