@@ -60,9 +60,9 @@ static size_t sum_count(const struct problem *problem, const struct device_info 
                                     : problem_count(problem, ELEMENTS) / CEILING_SUM_ELEMENTS;
 }
 
-/* From 1 to 2048. One draw serves all three arrays. */
-static float input_value(size_t element, int array) {
-    return (float)(1 + (int32_t)(random_bits(0, element) >> 11 * array & 2047));
+/* From 1 to 2048. An element's one draw serves all three arrays. */
+static int32_t input_value(uint64_t draw, int array) {
+    return 1 + (int32_t)(draw >> 11 * array & 2047);
 }
 
 static bool define(struct problem *problem, struct error *error) {
@@ -106,14 +106,16 @@ static void plan(const struct problem *problem, const struct variant *variant,
 static void make_row(const struct job *job, struct row row, void *data) {
     const bool fp64 = job->problem->bench->fp64;
     const bool integers = kind_of(job->problem) == CEILING_READ;
+    const size_t first = row.index * ROW_ELEMENTS;
+    const int array = row.of.buffer;
     for (size_t i = 0; i < ROW_ELEMENTS; i++) {
-        const float value = input_value(row.index * ROW_ELEMENTS + i, row.of.buffer);
+        const int32_t value = input_value(random_bits(0, first + i), array);
         if (fp64)
             ((double *)data)[i] = value;
         else if (integers)
-            ((int32_t *)data)[i] = (int32_t)value;
+            ((int32_t *)data)[i] = value;
         else
-            ((float *)data)[i] = value;
+            ((float *)data)[i] = (float)value;
     }
 }
 
@@ -172,16 +174,18 @@ static void compare_row(const struct job *job, struct row at, const void *data,
     const struct problem *problem = job->problem;
     const enum ceiling kind = kind_of(problem);
     const double added = is_arithmetic(problem) ? problem->values[ITERATIONS] : 0;
-    for (size_t i = 0, element = row * ROW_ELEMENTS; i < ROW_ELEMENTS; i++, element++) {
-        const double a = input_value(element, A);
-        const double b = input_value(element, B);
-        const double c = input_value(element, C);
+    const bool fp64 = problem->bench->fp64;
+    for (size_t i = 0; i < ROW_ELEMENTS; i++) {
+        const uint64_t draw = random_bits(0, row * ROW_ELEMENTS + i);
+        const double a = input_value(draw, A);
+        const double b = input_value(draw, B);
+        const double c = input_value(draw, C);
         const double expected = kind == CEILING_UPDATE  ? b * c - a
                                 : kind == CEILING_TRIAD ? b + CEILING_TRIAD_SCALAR * c
                                                         : a + added;
-        const double found =
-            problem->bench->fp64 ? ((const double *)data)[i] : ((const float *)data)[i];
-        deviation_note(deviation, fabs(found - expected), problem->bench->name, row, i);
+        const double found = fp64 ? ((const double *)data)[i] : ((const float *)data)[i];
+        if (found != expected)
+            deviation_note(deviation, fabs(found - expected), problem->bench->name, row, i);
     }
 }
 
@@ -191,7 +195,7 @@ static void compare_sums(struct job *job, struct deviation *deviation) {
     const size_t elements = problem_count(job->problem, ELEMENTS);
 #pragma omp parallel for reduction(+ : expected)
     for (size_t element = 0; element < elements; element++)
-        expected += (uint32_t)input_value(element, A);
+        expected += (uint32_t)input_value(random_bits(0, element), A);
     expect_total(job, (struct rows){B, sum_count(job->problem, job->device->info), sizeof expected},
                  expected, deviation);
 }
