@@ -27,8 +27,10 @@ static const struct use {
     {"scope/rs_*", "jitter --set interval=1.25e-6"},
     {"scope/*", "jitter"},
     {"velocity/marmeta.bin", "rtm-shot --set nx=737 --set nz=240 --set spacing=12.5", "velocit"},
-    {"velocity/*.bin", "rtm-shot --set nx=737 --set nz=240 --set spacing=12.5 --set steps=250"},
-    {"velocity/*.dat", "rtm-shot --set nx=384 --set nz=122 --set spacing=24 --set steps=250"},
+    {"velocity/*.bin",
+     "rtm-shot --set nx=737 --set nz=240 --set spacing=12.5 --set steps=250 --set border=8"},
+    {"velocity/*.dat",
+     "rtm-shot --set nx=384 --set nz=122 --set spacing=24 --set steps=250 --set border=8"},
 };
 
 static const struct use *use_of(const char *file) {

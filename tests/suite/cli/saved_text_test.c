@@ -69,7 +69,8 @@ Test(saved_text, captures_and_velocity_models) {
         "for x in {1..9}; do echo 1500.5,1600,1700.25,1800,2${x}00,2500.5,2600,2700; done >plain");
     expect_one_result(
         COUNT_OF(savings),
-        SAVED("rtm-shot --input file --set nx=9 --set nz=8 --set steps=150", "image.npy"),
+        SAVED("rtm-shot --input file --set nx=9 --set nz=8 --set steps=150 --set border=8",
+              "image.npy"),
         "image.npy");
 }
 
