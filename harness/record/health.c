@@ -72,9 +72,9 @@ const char *health_unchecked(const struct health *health) {
                 text_add(&checks, ", ", "%s", other->check);
         }
         if (is_first)
-            text_add(&text, "; ", "%s of %s", checks, finding->part);
+            text_add(&text, "; ", "on %s: %s", finding->part, checks);
     }
-    return *text ? text_format("Not checked: %s.", text) : "";
+    return *text ? text_format("Not checked %s.", text) : "";
 }
 
 const char *finding_text(const struct finding *finding) {

@@ -82,6 +82,7 @@ def eight_cards():
 
 
 def projected(run, shot):
+    """Its outline, and the projection's error and range in percent."""
     given = dict(word.split("=") for word in f"{shot['parameters']} {shot['figures']}".split())
     keys = ["nx", "ny", "nz", "steps", "border", "scheme", "cells_a_step"]
     settings = [word for key in keys for word in ("--set", f"{key}={given[key]}")]
@@ -89,22 +90,24 @@ def projected(run, shot):
         ["archbench", "project", RUNS / run, "--csv", *settings], text=True
     )
     row = next(row for row in csv.DictReader(printed.splitlines()) if row["case"] == "rtm-iso")
-    assert float(row["shot_rate_low"]) < float(shot["rate"]) < float(row["shot_rate_high"]), given
-    grid = " x ".join(given[key] for key in keys[:3])
-    return (grid, given["steps"], given["border"]), float(row["shot_seconds"])
+    low, middle, high = (float(row[f"shot_rate{end}"]) for end in ("_low", "", "_high"))
+    assert low < float(shot["rate"]) < high, given
+    outline = " x ".join(given[key] for key in keys[:3]), given["steps"], given["border"]
+    return outline, [round(100 * (rate / middle - 1)) for rate in (float(shot["rate"]), low, high)]
 
 
 def projection_errors():
-    errors = {}
+    shots = {}
     for device in H200, EPYC:
         for shot in rows(device, "shots"):
-            outline, time = projected(device[0], shot)
-            errors.setdefault((NAMES[device], *outline), []).append(
-                round(100 * (time / float(shot["seconds"]) - 1))
-            )
-    return table(
-        [*key, str(len(each)), f"{min(each):+} to {max(each):+} %"] for key, each in errors.items()
-    )
+            outline, percents = projected(device[0], shot)
+            shots.setdefault((NAMES[device], *outline), []).append(percents)
+    lines = []
+    for key, each in shots.items():
+        errors, lows, highs = zip(*each, strict=True)
+        spans = [f"{min(a):+} to {max(b):+} %" for a, b in ((errors, errors), (lows, highs))]
+        lines.append([*key, str(len(each)), *spans])
+    return table(lines)
 
 
 def peers(device):
@@ -159,7 +162,10 @@ def headline(case, unit):
 def statements():
     shown = ["heat", "jitter", "mjpeg", "rtm-iso", "rtm-tti"]
     yield "README.md", table(headline(case, unit) for case, unit in cases() if case in shown)
+    yield "README.md", f"mjpeg on the H100 reaches {host_to_host('mjpeg')} Gpixels/s"
     page = "docs/performance.md"
+    *cached, last = (row["case"] for row in rows(XEON, "results") if "cached" in row["flags"])
+    yield page, f"much of the data of {', '.join(cached)} and {last},"
     yield (
         page,
         table([f"{case}, {unit}", *(rate(d, case) for d in COLUMNS)] for case, unit in cases()),
