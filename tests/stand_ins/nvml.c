@@ -1,6 +1,7 @@
 /* An NVML for the cards of cards.c, which it lists in the opposite order. Card n draws 100 (n + 1)
  * W, and its counter moves every 100 ms. $NVML_REASONS is the mask of clock reasons, and with
- * $NVML_OLD there is no counter. $NVML_FAULT names what is wrong with card 0. */
+ * $NVML_OLD there is no counter; with $NVML_NO_POWER no reading either. $NVML_FAULT names what is
+ * wrong with card 0. */
 #include "base/clock.h"
 #include "tests/stand_ins/exported.h"
 
@@ -36,12 +37,12 @@ EXPORTED(int, nvmlDeviceGetHandleByUUID, const char *uuid, const unsigned **card
 EXPORTED(int, nvmlDeviceGetTotalEnergyConsumption, const unsigned *card,
          unsigned long long *millijoules) {
     *millijoules = (unsigned long long)floor(10 * clock_seconds()) * 100 * *card;
-    return getenv("NVML_OLD") ? NOT_SUPPORTED : 0;
+    return getenv("NVML_OLD") || getenv("NVML_NO_POWER") ? NOT_SUPPORTED : 0;
 }
 
 EXPORTED(int, nvmlDeviceGetPowerUsage, const unsigned *card, unsigned *milliwatts) {
     *milliwatts = 1000 * *card + 1000;
-    return 0;
+    return getenv("NVML_NO_POWER") ? NOT_SUPPORTED : 0;
 }
 
 EXPORTED(int, nvmlDeviceGetClockInfo, const unsigned *card, int which, unsigned *megahertz) {

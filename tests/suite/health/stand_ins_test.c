@@ -10,9 +10,10 @@ TestSuite(health_stand_ins, IN_SCRATCH_FOLDER);
 #define WITH_NVML "LD_LIBRARY_PATH=$STAND_INS/nvml "
 #define RUN " archbench-cards run heat --size tiny --device cpu,card0 --out run" BRIEFLY
 
-/* The run's ending and `check` must both name the fault, and no other. */
+/* The run's ending and `check` must both name the fault, and no other. Measuring power would take
+ * seconds, and `expect_no_fault` does that. */
 static void expect_fault(const char *setting, const char *finding) {
-    const struct reply run = shell("rm -rf run; " WITH_NVML "%s" RUN, setting);
+    const struct reply run = shell("rm -rf run; NVML_NO_POWER=1 " WITH_NVML "%s" RUN, setting);
     expect_contains(run.out, "\nFaulty: ");
     expect_contains(run.out, finding);
     const struct reply check = shell("archbench check run");
