@@ -45,6 +45,8 @@ struct host_load host_load_now(void) {
 
 double host_busy_processors(void) {
     const struct host_load before = host_load_now();
+    if (isnan(before.others))
+        return NAN;
     clock_sleep(0.1);
     const struct host_load after = host_load_now();
     const double busy = (after.others - before.others) / (after.now - before.now);

@@ -63,6 +63,7 @@ struct watched sample(struct prepared_job *prepared, struct companions *companio
                       struct sensor *sensor, struct budgets budgets, struct timing *timing) {
     struct prepared_job *roof = companions->roof;
     *timing = (struct timing){0};
+    budgets.batch = budgets.sampling > 0 ? budgets.batch : budgets_for(SIZE_TINY).batch;
     const size_t roof_jobs = roof ? warm_up(roof, budgets.batch) : 0;
     const double warm = run_until_warm(prepared, budgets.batch);
     timing->jobs_per_sample = batch_for(budgets.batch, warm);

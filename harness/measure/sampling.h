@@ -15,7 +15,7 @@
 /* How long a row may take. All in seconds. */
 struct budgets {
     double batch;    /* the least for one sample */
-    double sampling; /* the budget for all samples */
+    double sampling; /* the budget for all samples; 0 for a few brief ones */
     double tuning;   /* the tuner's budget; 0 for no tuning */
     double patience; /* how long a slow job may take to reach an interval; or twice `sampling` */
 };

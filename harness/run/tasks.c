@@ -109,7 +109,7 @@ struct task task_of_step(const struct active_run *run, const struct scheduled_ro
                         options->shape,
                         .explanations = explanations,
                         .has_yardsticks = step->device->runs_cpu_kernels && !team && !step->sweep &&
-                                          !turns_are_taken(),
+                                          !turns_are_taken() && options->sampling_seconds != 0,
                         .sweep = step->sweep,
                         .team = team};
     if (!step->sweep && options->save && !problem_is_survey(step->problem))

@@ -63,7 +63,7 @@ Test(against, a_row_that_goes_wrong_in_a_later_round_fails) {
 
 Test(against, a_cpus_row_and_its_rounds_have_every_yardstick) {
     succeed("mkdir nightly && archbench run heat --size tiny --device cpu --against nightly "
-            "--rounds 2 --out run" BRIEFLY);
+            "--rounds 2 --out run --no-ceilings --no-report --tune-time 0");
     static const char *const names[] = {"update", "short", "launch", "mixed", "integer", "l1"};
     for (size_t i = 0; i < 12; i++) {
         const struct csv_table table = read_csv(i < 6 ? "run/results.csv" : "run/rounds.csv");
