@@ -106,8 +106,8 @@ provide_packages "$mode" "$consent"
 case $mode in
 test)
     compile ON all
-    # One more than the processors, as many tests wait for a part of their time.
-    exec ctest --test-dir "$build" --label-regex "$labels" --parallel "$(($(nproc) + 1))" \
+    # More than the processors, as many tests wait for a part of their time.
+    exec ctest --test-dir "$build" --label-regex "$labels" --parallel "$(($(nproc) + 2))" \
         --output-on-failure --no-tests=error
     ;;
 bundle)

@@ -6,6 +6,7 @@ set -euo pipefail
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 program=$1 bundled_program=$2 ptx_program=$3 build=$4
 bundle=$build/archbench-bundle
+system_files=()
 
 carry_conda_licence() {
     local record
@@ -15,16 +16,20 @@ carry_conda_licence() {
         grep '"license":' "$record" >"$bundle/licences/$(basename "$record" .json)"
 }
 
-carry_system_licence() {
+# All at once, as dpkg reads its whole database for each question.
+carry_system_licences() {
     local package licence
-    package=$({ dpkg -S "$1" || dpkg -S "${1#/usr}" ||
-        rpm -qf --queryformat '%{NAME}' "$1"; } 2>/dev/null) || return 0
-    for licence in "/usr/share/doc/${package%%:*}/copyright" "/usr/share/licenses/$package"; do
-        [[ ! -e $licence ]] || cp -RL "$licence" "$bundle/licences/${package%%:*}"
+    for package in $({
+        dpkg -S "$@" "${@#/usr}" || true
+        rpm -qf --queryformat '%{NAME}: \n' "$@" || true
+    } 2>/dev/null | grep -oE '^[^ :]+:' | tr -d : | sort -u); do
+        for licence in "/usr/share/doc/$package/copyright" "/usr/share/licenses/$package"; do
+            [[ ! -e $licence ]] || cp -RL "$licence" "$bundle/licences/$package"
+        done
     done
 }
 
-# Copies a library, and the licence that its package has.
+# Copies a library, and sees to the licence that its package has.
 carry() {
     local real
     real=$(readlink -f "$1")
@@ -32,7 +37,7 @@ carry() {
     if [[ -d ${real%/lib/*}/conda-meta ]]; then
         carry_conda_licence "$real"
     else
-        carry_system_licence "$real"
+        system_files+=("$real")
     fi
 }
 
@@ -98,6 +103,8 @@ if gnuplot=$(command -v gnuplot); then
 else
     echo "There is no gnuplot here, so the bundle needs one on its target to draw charts."
 fi
+
+((${#system_files[@]} == 0)) || carry_system_licences "${system_files[@]}"
 
 glibc=$(cat "$bundle"/bin/* "$bundle"/lib/*.so* "$bundle"/lib/fallback/* 2>/dev/null |
     grep -aoE 'GLIBC_2\.[0-9]+' | sort -V | tail -n 1) || true

@@ -12,7 +12,7 @@ static size_t array_bytes(const struct device_info *device, enum ceiling ceiling
     const bool transfer = ceiling == CEILING_UPLOAD || ceiling == CEILING_DOWNLOAD;
     size_t wanted = device->runs_cpu_kernels || transfer ? 256 * MIB : 2 * GIB;
     const size_t memory = device->uses_host_memory ? host_memory_available() : device->memory_bytes;
-    while (wanted > 32 * MIB && (wanted > memory / 8 || wanted >= device->largest_buffer_bytes))
+    while (wanted > 4 * MIB && (wanted > memory / 8 || wanted >= device->largest_buffer_bytes))
         wanted /= 2;
     return size_max(wanted, size_multiply(device->cache_bytes, 4));
 }

@@ -56,7 +56,7 @@ Test(jitter, edge_times_hold_over_two_to_the_28_samples) {
 
 Test(jitter, a_gpu_reads_a_usual_capture_once) {
     const char *handle = devices_of("opencl").items->handle;
-    succeed("archbench run jitter --size small --device %s --out run" BRIEFLY, handle);
+    succeed("archbench run jitter --set samples=8e6 --device %s --out run" BRIEFLY, handle);
     const struct csv_table kernels = read_csv("run/kernels.csv");
     cr_expect_eq(csv_cell_number(&kernels, row_with(&kernels, "kernel", "jitter_survey"), "calls"),
                  1);

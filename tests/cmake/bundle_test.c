@@ -62,6 +62,7 @@ Test(bundle, it_runs_alone_on_an_old_c_library_and_a_bare_driver) {
     cr_expect_str_empty(outside);
     expect_contains(succeed("cat " BUNDLE "/results/*/*/machine.csv"),
                     "archbench-bundle/lib/libpapi.so");
+    succeed("! command -v gnuplot || ls " BUNDLE "/licences | grep gnuplot");
     expect_kernels_without_nvrtc();
     expect_mpi_of_the_site();
     if (strstr(said, "this system's libraries"))
@@ -123,7 +124,7 @@ Test(bundle, a_clone_that_cannot_be_written_to_builds_elsewhere_and_runs_when_it
         geteuid() == 0 ? "setpriv --bounding-set -dac_override --inh-caps -dac_override" : "");
     expect_contains(shell("%s '../my clone/run_all.sh'", user).err, "set ARCHBENCH_BUILD");
     const struct reply reply =
-        shell("%s ARCHBENCH_BUILD=build '../my clone/run_all.sh' --size tiny "
+        shell("%s ARCHBENCH_BUILD=build '../my clone/run_all.sh' heat --size tiny "
               "--device cpu" BRIEFLY,
               user);
     succeed("chmod -R u+w 'my clone' && rm -rf 'my clone'");

@@ -10,6 +10,7 @@
 #include "backends/backend.h"
 
 #include "base/clock.h"
+#include "base/host_limits.h"
 #include "base/text.h"
 
 #include <signal.h>
@@ -30,6 +31,7 @@ static bool list(const struct device_options *options, struct device_list *found
         struct device_info *card = &found->devices[i];
         *card = found->devices[0];
         card->is_host_cpu = card->uses_host_memory = false;
+        card->memory_bytes = host_memory_available();
         card->facts.count = card->domain_count = 0;
         card->name = "Stand-in card";
         card->id = text_format("GPU-%zu", i);

@@ -57,7 +57,7 @@ static int driver_version(void) {
 
 GIVES(cuDriverGetVersion, int, driver_version())
 GIVES(cuDeviceGetCount, int, 2)
-GIVES(cuDeviceTotalMem_v2, size_t, (size_t)256 << 20)
+GIVES(cuDeviceTotalMem_v2, size_t, (size_t)96 << 20)
 GIVES(cuModuleLoadData, void *, contexts)
 GIVES(cuModuleGetFunction, void *, contexts)
 GIVES(cuStreamCreate, void *, contexts)

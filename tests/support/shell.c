@@ -82,8 +82,8 @@ void limit_resources(double bytes, double processors) {
 }
 
 void shrink_the_machine(void) {
-    limit_resources(5e8, 0);
-    setenv("HWLOC_SYNTHETIC", "l3:1(size=4MB) l2:2(size=128KB) l1d:1(size=32KB) core:1 pu:1", 1);
+    limit_resources(1.3e8, 0);
+    setenv("HWLOC_SYNTHETIC", "l3:1(size=2MB) l2:2(size=128KB) l1d:1(size=32KB) core:1 pu:1", 1);
 }
 
 void need_data(void) {

@@ -38,7 +38,7 @@ Test(limits, the_slowest_ceiling_binds) {
 Test(limits, each_kernel_of_a_pipeline_gets_its_own_beside_the_roof) {
     shrink_the_machine();
     expect_contains(succeed("archbench run jitter heat --size tiny --device cpu --tune-time 0 "
-                            "--sample-time 0 --counters none --long --out run"),
+                            "--sample-time 0 --threads 1 --counters none --long --out run"),
                     "of limit");
     const struct csv_table kernels = read_csv("run/kernels.csv");
     const struct csv_table results = read_csv("run/results.csv");

@@ -48,31 +48,26 @@ Test(ceiling_pass, each_numa_domain_has_its_bandwidth_and_the_launch_is_a_time) 
 }
 
 /* The stand-in runs no kernel, so only its transfers are right. */
-static void expect_links(const char *setting, const char *status, const char *flag) {
-    shrink_the_machine();
-    struct error error;
-    if (!nvrtc_load(15, &error))
-        cr_skip_test("NVRTC is not installed");
-    cr_expect_eq(shell("%s " TWO_CARDS, setting).status, 1);
+static void expect_links(const char *setting, const char *status, bool via_host) {
+    cr_expect_eq(shell("rm -rf run; %s " TWO_CARDS, setting).status, 1);
     const struct csv_table ceilings = read_csv("run/ceilings.csv");
     const size_t row = row_with(&ceilings, "ceiling", "from-cuda1");
     cr_expect_str_eq(csv_cell(&ceilings, row, "device"), "cuda0");
     cr_expect_str_eq(csv_cell(&ceilings, row + 1, "ceiling"), "from-cuda0");
-    cr_expect_str_eq(csv_cell(&ceilings, row, "status"), status, "%s",
+    cr_expect_str_eq(csv_cell(&ceilings, row, "status"), status, "%s: %s", setting,
                      csv_cell(&ceilings, row, "reason"));
-    cr_expect_eq(text_has_word(csv_cell(&ceilings, row, "flags"), "via-host"), flag != NULL);
+    cr_expect_eq(text_has_word(csv_cell(&ceilings, row, "flags"), "via-host"), via_host, "%s",
+                 setting);
 }
 
-Test(ceiling_pass, cards_copy_from_each_other_both_ways) {
-    expect_links("", "ok", NULL);
-}
-
-Test(ceiling_pass, cards_that_cannot_reach_each_other_copy_through_the_host) {
-    expect_links("CUDA_APART=1", "ok", "via-host");
-}
-
-Test(ceiling_pass, a_link_that_loses_data_is_invalid) {
-    expect_links("CUDA_LOSSY=1", "invalid", NULL);
+/* In one test, so that the kernels are compiled once. */
+Test(ceiling_pass, cards_copy_both_ways_or_through_the_host_and_lost_data_is_invalid) {
+    struct error error;
+    if (!nvrtc_load(15, &error))
+        cr_skip_test("NVRTC is not installed");
+    expect_links("", "ok", false);
+    expect_links("CUDA_APART=1", "ok", true);
+    expect_links("CUDA_LOSSY=1", "invalid", false);
 }
 
 Test(ceiling_pass, a_crash_costs_only_the_ceiling_in_which_it_came) {

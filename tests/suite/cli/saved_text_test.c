@@ -58,7 +58,8 @@ Test(saved_text, prices_mixes_expectations_and_machines) {
 }
 
 #define SAVED(arguments, output)                                                                   \
-    "rm -rf run && archbench run " arguments " --device cpu --size tiny --counters none --save "   \
+    "rm -rf run && archbench run " arguments                                                       \
+    " --device cpu --threads 1 --size tiny --counters none --save "                                \
     "--out run" BRIEFLY ">/dev/null && find run -name " output " -exec md5sum {} +"
 
 Test(saved_text, captures_and_velocity_models) {

@@ -1,3 +1,4 @@
+#include "base/sizes.h"
 #include "base/text.h"
 #include "tests/support/shell.h"
 
@@ -6,8 +7,7 @@
 TestSuite(against, IN_SCRATCH_FOLDER);
 
 /* The program prints the rate that a file holds, so no clock decides. */
-#define NIGHT                                                                                      \
-    "archbench run --cases site.ini --device cpu --size tiny --no-report --against nightly "
+#define NIGHT "archbench run --cases site.ini --device cpu --size tiny --against nightly" BRIEFLY
 
 static void write_cases(const char *wobbly) {
     write_text("site.ini",
@@ -61,14 +61,22 @@ Test(against, a_row_that_goes_wrong_in_a_later_round_fails) {
     expect_reply(NIGHT "--out broken --rounds 2", 1, "1 lost or broken");
 }
 
-Test(against, a_cpus_row_and_its_rounds_have_every_yardstick) {
-    succeed("mkdir nightly && archbench run heat --size tiny --device cpu --against nightly "
-            "--rounds 2 --out run --no-ceilings --no-report --tune-time 0");
+Test(against, a_cpus_row_and_its_rounds_have_every_yardstick_unless_sampling_has_no_time) {
+    write_cases("echo 100\n");
+    succeed("mkdir nightly && archbench run --cases site.ini heat steady --size tiny --device cpu "
+            "--against nightly --rounds 2 --out run --no-ceilings --no-report --tune-time 0 && "
+            "archbench run heat --size tiny --device cpu --out brief" BRIEFLY);
+    const struct csv_table tables[] = {read_csv("run/results.csv"), read_csv("run/rounds.csv")};
+    const struct csv_table brief = read_csv("brief/results.csv");
     static const char *const names[] = {"update", "short", "launch", "mixed", "integer", "l1"};
-    for (size_t i = 0; i < 12; i++) {
-        const struct csv_table table = read_csv(i < 6 ? "run/results.csv" : "run/rounds.csv");
-        cr_expect_gt(csv_cell_number(&table, 0, text_format("yardstick_%s", names[i % 6])), 0,
-                     "%zu", i);
+    for (size_t i = 0; i < COUNT_OF(names); i++) {
+        const char *column = text_format("yardstick_%s", names[i]);
+        for (size_t j = 0; j < 4; j++) {
+            const struct csv_table *table = &tables[j / 2];
+            const size_t row = row_with(table, "case", j % 2 ? "heat" : "steady");
+            cr_expect_gt(csv_cell_number(table, row, column), 0, "%s, %zu", column, j);
+        }
+        cr_expect_str_empty(csv_cell(&brief, 0, column));
     }
 }
 

@@ -33,7 +33,8 @@ static void expect_it_opens_and_resumes(void) {
 
 Test(faults, ctrl_c_leaves_a_run_that_opens_and_resumes) {
     shrink_the_machine();
-    succeed(ONCE(LONG_RUN "--out run", "run/ceilings.csv", 3) "kill -INT -- -$!; " LEAVES_NO_CHILD);
+    succeed(ONCE(LONG_RUN "--threads 1 --out run", "run/ceilings.csv",
+                 3) "kill -INT -- -$!; " LEAVES_NO_CHILD);
     expect_it_opens_and_resumes();
 }
 

@@ -35,7 +35,7 @@ static double ceiling_of(const char *name) {
 Test(run, a_row_follows_from_its_samples_and_its_roof) {
     shrink_the_machine();
     const char *table = succeed("archbench run heat --size tiny --device cpu --tune-time 0 "
-                                "--no-report --long --out run");
+                                "--threads 1 --no-report --long --out run");
     expect_contains(table, "cells/s");
     const struct csv_table results = read_csv("run/results.csv");
     const double seconds = csv_cell_number(&results, 0, "seconds");
@@ -75,7 +75,7 @@ Test(run, the_table_fits_a_terminal_of_80_columns) {
     shrink_the_machine();
     need_program("script");
     succeed("script -qec 'stty cols 80; archbench run cmp mandelbrot-f64 --size tiny --device cpu "
-            "--tune-time 0 "
+            "--tune-time 0 --threads 1 "
             "--no-report --long 2>/dev/null' /dev/null | tr -d '\\r' | grep -E "
             "'^(ceilings|cpu|case|cmp|mandelbrot-f64) ' >table");
     cr_expect_str_empty(succeed("awk 'length($0) > 80' table"));
@@ -85,7 +85,7 @@ Test(run, the_table_fits_a_terminal_of_80_columns) {
 Test(run, the_long_tables_have_every_ceiling) {
     shrink_the_machine();
     succeed("archbench run ceilings --size tiny --device cpu --tune-time 0 --sample-time 0 "
-            "--no-report --long --out run >tables");
+            "--threads 1 --no-report --long --out run >tables");
     const struct csv_table ceilings = read_csv("run/ceilings.csv");
     cr_assert_gt(ceilings.row_count, row_with(&ceilings, "ceiling", "matrix-bf16"));
     for (size_t row = 0; row < ceilings.row_count; row++)
