@@ -14,7 +14,7 @@ Test(manual, its_commands_work_and_print_what_it_shows) {
     need_program("ffmpeg");
     need_program("archbench-mpi");
     shrink_the_machine();
-    limit_resources(2.6e8, 0);
+    limit_resources(5e8, 0); /* a card's driver needs its part */
     succeed("failed=0; for page in \"$SOURCE\"/README.md \"$SOURCE\"/docs/*.md; do "
             "(mkdir \"${page##*/}\" && cd \"${page##*/}\" && ln -s ../data . && "
             "python3 \"$SOURCE/tests/manual/commands.py\" \"$page\" >&2) || failed=1; done; exit "
