@@ -35,12 +35,6 @@ foreach(workload IN LISTS ARCHBENCH_WORKLOADS)
   archbench_add_workload(archbench_core benchmarks/${workload})
 endforeach()
 
-# The address sanitizer checks each access of these loops. Checking its pointer too keeps them scalar.
-if(ARCHBENCH_SANITIZE)
-  set_source_files_properties(benchmarks/rtm/reference.c PROPERTIES COMPILE_OPTIONS
-    "-O2;-fno-sanitize=null,alignment,object-size,pointer-overflow")
-endif()
-
 archbench_find_folders(ARCHBENCH_BACKENDS backends backend.c)
 foreach(backend IN LISTS ARCHBENCH_BACKENDS)
   file(GLOB backend_sources CONFIGURE_DEPENDS backends/${backend}/*.c)

@@ -9,7 +9,7 @@ set(release_only
   # They take the paths of other tests, at a larger size.
   jitter/edge_times_hold heat/thousands_of_steps rtm_shot/a_flat_reflector rtm_shot/marmousi
   rtm_shot/every_scheme_is_right_in_every_medium_in_3d rtm_shot/schemes_trade rtm_shot/vx_and_eta
-  rtm_shot/no_wave_outruns rtm_shot/threads_on_neighbouring manual/its_commands
+  rtm_shot/no_wave_outruns manual/its_commands
   rtm_waves/the_absorbing mpi/any_number_of_ranks_gives_the_result_of_one_process_under_opencl
   # The work is another program's.
   case_file/fio case_file/the_network programs/a_launchers

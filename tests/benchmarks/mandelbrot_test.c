@@ -43,7 +43,7 @@ Test(mandelbrot, any_size_and_limit_is_right) {
     static const char *const views[] = {"width=1 height=1", "iterations=1",
                                         "iterations=7",     "iterations=8",
                                         "iterations=9",     "iterations=40",
-                                        "iterations=77",    "width=262144 height=1 iterations=19"};
+                                        "iterations=77",    "width=262144 height=1 iterations=50"};
     for (size_t i = 0; i < COUNT_OF(views); i++) {
         expect_right_everywhere("mandelbrot", NULL, views[i]);
         expect_right_everywhere("mandelbrot-f64", NULL, views[i]);

@@ -43,8 +43,6 @@ static void expect_every_scheme_right(const char *grid) {
             struct device_info *info = &devices.items[j];
             const bool slow =
                 info->is_host_cpu && !info->runs_cpu_kernels && i % 3 > 0 && problem->values[1] > 1;
-            /* Waking more threads for each step would take longer than all the steps. */
-            info->units = info->runs_cpu_kernels ? 3 : info->units;
             if (!slow && (!info->runs_cpu_kernels || j == 0))
                 expect_right(problem, (struct test_devices){1, info}, false);
         }

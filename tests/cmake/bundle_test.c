@@ -124,7 +124,7 @@ Test(bundle, a_clone_that_cannot_be_written_to_builds_elsewhere_and_runs_when_it
         geteuid() == 0 ? "setpriv --bounding-set -dac_override --inh-caps -dac_override" : "");
     expect_contains(shell("%s '../my clone/run_all.sh'", user).err, "set ARCHBENCH_BUILD");
     const struct reply reply =
-        shell("%s ARCHBENCH_BUILD=build '../my clone/run_all.sh' heat --size tiny "
+        shell("%s ARCHBENCH_BUILD=build '../my clone/run_all.sh' --size tiny "
               "--device cpu" BRIEFLY,
               user);
     succeed("chmod -R u+w 'my clone' && rm -rf 'my clone'");
